@@ -1,0 +1,103 @@
+"""Toy datasets, each about filling [-1, 1]².
+
+A shape turns random draws into points, alternating between the classes. Shapes use whichever
+array library their draws come from, so a sweep can make its data in NumPy and compile nothing.
+"""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import NamedTuple
+
+import numpy as np
+from jax import Array
+
+from jaxboundary.core.checks import check_amount, check_count, check_name
+from jaxboundary.core.draws import Draws, draw
+
+DRAWS_PER_POINT = 4
+SPIRAL_TURNS = 1.75
+
+
+class Dataset(NamedTuple):
+    """Points `x`, (n, 2), and their labels `y`, (n,), each 0 or 1."""
+
+    x: Array
+    y: Array
+
+
+# A shape gets the array library, the labels, and two uniform numbers a point.
+Shape = Callable[[ModuleType, Array, Array, Array], tuple[Array, Array]]
+
+
+def _blobs(xp: ModuleType, y: Array, u: Array, v: Array) -> tuple[Array, Array]:
+    radius, angle, side = 0.42 * xp.sqrt(u), 2 * np.pi * v, 2 * y - 1
+    return 0.48 * side + radius * xp.cos(angle), 0.4 * side + radius * xp.sin(angle)
+
+
+def _quadrant(_: ModuleType, y: Array, u: Array, v: Array) -> tuple[Array, Array]:
+    return 0.12 + 0.83 * u, 0.12 + 0.83 * v
+
+
+def _corner(_: ModuleType, y: Array, u: Array, v: Array) -> tuple[Array, Array]:
+    return 0.75 + 0 * u, 0.75 + 0 * v
+
+
+def _circles(xp: ModuleType, y: Array, u: Array, v: Array) -> tuple[Array, Array]:
+    radius, angle = xp.where(y == 1, 0.42 * xp.sqrt(u), 0.7 + 0.25 * u), 2 * np.pi * v
+    return radius * xp.cos(angle), radius * xp.sin(angle)
+
+
+def _moons(xp: ModuleType, y: Array, u: Array, v: Array) -> tuple[Array, Array]:
+    side = 2 * y - 1
+    return side * (0.3 - 0.6 * xp.cos(np.pi * u)), side * (0.25 - 0.95 * xp.sin(np.pi * u))
+
+
+def _spiral(xp: ModuleType, y: Array, u: Array, v: Array) -> tuple[Array, Array]:
+    along = 0.06 + 0.94 * u
+    angle = 2 * np.pi * SPIRAL_TURNS * along + np.pi * y
+    return along * xp.cos(angle), along * xp.sin(angle)
+
+
+class Recipe(NamedTuple):
+    """A shape, its default noise, and whether it is mirrored into the four quadrants."""
+
+    shape: Shape
+    noise: float
+    mirrored: bool = False
+
+
+DATASETS = {
+    "blobs": Recipe(_blobs, 0.03),
+    "xor": Recipe(_quadrant, 0.02, mirrored=True),
+    "xor_corners": Recipe(_corner, 0.0, mirrored=True),
+    "circles": Recipe(_circles, 0.03),
+    "moons": Recipe(_moons, 0.07),
+    "spiral": Recipe(_spiral, 0.015),
+}
+
+
+def make_dataset(key: Array, name: str, n: int = 256, noise: float | None = None) -> Dataset:
+    """`n` points with balanced classes; `xor_corners` always has four.
+
+    `noise` is the spread of a Gaussian jitter, and each dataset has a small default.
+    """
+    return shape_points(draw(key, DRAWS_PER_POINT * check_count("n", n, least=2)), name, n, noise)
+
+
+def shape_points(draws: Draws, name: str, n: int, noise: float | None = None) -> Dataset:
+    """The dataset that these draws make."""
+    recipe = DATASETS[check_name("dataset", name, DATASETS)]
+    noise = recipe.noise if noise is None else noise
+    check_amount("noise", noise)
+    xp = draws.uniform.__array_namespace__()
+    n = 4 if name == "xor_corners" else n
+    index = np.arange(n)
+    y = xp.asarray(index % 2, dtype=draws.uniform.dtype)
+    # Mirrored points come in fours that share their draws, noise included. Only on such exactly
+    # symmetric XOR is "½ everywhere" the best that one neuron can do.
+    slot = DRAWS_PER_POINT * (index // 4 if recipe.mirrored else index)
+    x1, x2 = recipe.shape(xp, y, draws.uniform[slot], draws.uniform[slot + 1])
+    x = xp.stack([x1 + noise * draws.normal[slot + 2], x2 + noise * draws.normal[slot + 3]], axis=1)
+    if recipe.mirrored:
+        x = x * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]], dtype=x.dtype)[index % 4]
+    return Dataset(x, y)

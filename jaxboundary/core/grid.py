@@ -1,0 +1,51 @@
+"""The network's output on a lattice: the heatmap behind the points."""
+
+import math
+from typing import NamedTuple
+
+import jax
+import numpy as np
+from jax import Array
+from numpy.typing import NDArray
+
+from jaxboundary.core.checks import InputError, check_count
+from jaxboundary.core.network import Network, scores
+
+Extent = tuple[float, float, float, float]
+"""Left, right, bottom and top, in matplotlib's order."""
+
+EXTENT: Extent = (-1.25, 1.25, -1.25, 1.25)
+
+
+class Lattice(NamedTuple):
+    """`size` × `size` points from edge to edge of `extent`, evaluated at every `every`th frame."""
+
+    size: int
+    extent: Extent
+    every: int
+
+    def points(self) -> NDArray[np.float64]:
+        """(size², 2), with x₁ changing fastest."""
+        left, right, bottom, top = self.extent
+        axes = np.meshgrid(np.linspace(left, right, self.size), np.linspace(bottom, top, self.size))
+        return np.stack([axis.ravel() for axis in axes], axis=1)
+
+    def frames(self, last: int) -> NDArray[np.int32]:
+        """The frames that get a grid: every `every`th, and always the last."""
+        return np.append(np.arange(0, last, self.every), last).astype(np.int32)
+
+
+def checked_lattice(size: int, extent: Extent, every: int) -> Lattice:
+    """A Lattice from `train`'s arguments."""
+    edges = tuple(map(float, np.ravel(extent)))
+    if len(edges) != 4 or not all(-math.inf < edges[i] < edges[i + 1] < math.inf for i in (0, 2)):
+        raise InputError(f"extent must be (left, right, bottom, top), both rising, but is {extent}.")
+    left, right, bottom, top = edges
+    size, every = check_count("grid_size", size, least=2), check_count("grid_every", every)
+    return Lattice(size, (left, right, bottom, top), every)
+
+
+def probability_grid(net: Network, lattice: Lattice) -> Array:
+    """ŷ on the lattice, (size, size). The column follows x₁ and the row follows x₂, both rising."""
+    points = np.ascontiguousarray(lattice.points().T, net.layers[0].w.dtype)
+    return jax.nn.sigmoid(scores(net, points)).reshape(lattice.size, lattice.size)

@@ -1,0 +1,32 @@
+"""Matrix products and means, spelled in the ways that XLA runs fastest on small arrays."""
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+
+def matmul(a: Array, b: Array) -> Array:
+    """`a @ b` for two matrices.
+
+    A general product is slow when one side is only 1 or 2 wide, as it is at a network's input
+    and output. Broadcasts fuse with what follows them, and matrix-vector products skip packing.
+    """
+    if a.shape[1] <= 2:
+        first, *rest = (a[:, k : k + 1] * b[k : k + 1] for k in range(a.shape[1]))
+        return sum(rest, first)
+    if a.shape[0] == 1:
+        return _dot(a[0], b)[None]
+    if b.shape[1] <= 2:
+        return jnp.stack([_dot(a, b[:, k]) for k in range(b.shape[1])], axis=1)
+    return _dot(a, b)
+
+
+def total(a: Array) -> Array:
+    """The sum over the last axis. As a product it is vectorised, which XLA's own sum is not."""
+    return _dot(a, jnp.ones(a.shape[-1], a.dtype))
+
+
+def _dot(a: Array, b: Array) -> Array:
+    # Unless asked, a GPU rounds float32 factors to 10 bits. A CPU never does, and on JAX 0.12
+    # asking makes it five times slower.
+    return jnp.matmul(a, b, precision=None if jax.default_backend() == "cpu" else "highest")

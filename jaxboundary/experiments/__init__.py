@@ -1,0 +1,1 @@
+"""The host side: reading points, scaling them, fitting, sweeping and saving."""
