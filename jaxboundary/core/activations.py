@@ -31,7 +31,9 @@ ACTIVATIONS = {
 def nonlinearity(activation: Activation) -> Nonlinearity:
     """Look a name up, or let autodiff supply the slope of the caller's own function."""
     if callable(activation):
-        return Nonlinearity(activation, lambda a, _: jax.jvp(activation, (a,), (jnp.ones_like(a),))[1])
+        return Nonlinearity(
+            activation, lambda a, _: jax.jvp(activation, (a,), (jnp.ones_like(a),))[1]
+        )
     return ACTIVATIONS[check_name("activation", activation, ACTIVATIONS)]
 
 

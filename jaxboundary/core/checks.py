@@ -29,7 +29,11 @@ def as_array(value: Any, dtype: DTypeLike) -> jax.Array:
 
 def check_count(argument: str, value: object, least: int = 1, most: float = math.inf) -> int:
     """`value` as an int, if it is a whole number in range."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
         rule = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
         raise InputError(f"{argument} must be a whole number {rule}, but is {value!r}.")
     return int(value)
@@ -39,7 +43,7 @@ def check_amount(argument: str, value: object) -> None:
     """Require one finite number that is not negative. A traced one is checked for shape alone."""
     if is_known(value):
         number = np.asarray(value)
-        valid = number.shape == () and number.dtype.kind in "iuf" and 0 <= number < math.inf
+        valid = number.shape == () and number.dtype.kind in "iuf" and 0 <= number.item() < math.inf
     else:
         valid = getattr(value, "shape", None) == ()
     if not valid:

@@ -24,12 +24,14 @@ class Batch(NamedTuple):
 
 def loss(net: Network, data: Dataset) -> Array:
     """Mean binary cross-entropy, in nats."""
-    return measure(net, checked_data(net, data))[0]
+    mean: Array = measure(net, checked_data(net, data))[0]
+    return mean
 
 
 def accuracy(net: Network, data: Dataset) -> Array:
     """The share of points on the right side of the boundary; NaN if a score is not finite."""
-    return measure(net, checked_data(net, data))[1]
+    share: Array = measure(net, checked_data(net, data))[1]
+    return share
 
 
 def gradients(net: Network, data: Dataset) -> Network:

@@ -39,7 +39,9 @@ def checked_lattice(size: int, extent: Extent, every: int) -> Lattice:
     """A Lattice from `train`'s arguments."""
     edges = tuple(map(float, np.ravel(extent)))
     if len(edges) != 4 or not all(-math.inf < edges[i] < edges[i + 1] < math.inf for i in (0, 2)):
-        raise InputError(f"extent must be (left, right, bottom, top), both rising, but is {extent}.")
+        raise InputError(
+            f"extent must be (left, right, bottom, top), both rising, but is {extent}."
+        )
     left, right, bottom, top = edges
     size, every = check_count("grid_size", size, least=2), check_count("grid_every", every)
     return Lattice(size, (left, right, bottom, top), every)

@@ -64,12 +64,7 @@ def init_network(
 
 
 def scatter_weights(draws: Draws, sizes: tuple[int, ...], activation: Activation) -> Network:
-    """Deal normal draws out to layers of these sizes, inputs first.
-
-    Wide first-layer weights and biases scatter the units' lines across the data. Glorot's rule
-    sends every line through the origin with a gentle ramp, and then the spiral is never learnt.
-    Unbounded activations get a third of the spread, as large outputs make descent unstable.
-    """
+    """Deal normal draws out to layers of these sizes, inputs first."""
     layers: list[Layer] = []
     rest = draws.normal
     for fan_in, units in pairwise(sizes):
@@ -78,10 +73,20 @@ def scatter_weights(draws: Draws, sizes: tuple[int, ...], activation: Activation
         if layers or len(sizes) == 2:
             w_spread, b_spread = fan_in**-0.5, 0.0
         else:
-            reach = 2.5 if activation in ("tanh", "sigmoid") else 2.5 / 3
+            reach = first_layer_spread(activation)
             w_spread, b_spread = reach * (2 / fan_in) ** 0.5, reach / 2
         layers.append(Layer(w_spread * block[:, 1:], b_spread * block[:, 0]))
     return Network(tuple(layers), activation)
+
+
+def first_layer_spread(activation: Activation) -> float:
+    """The spread of the first hidden layer's weights, given two inputs.
+
+    Wide weights and biases scatter the units' lines across the data. Glorot's rule sends every
+    line through the origin with a gentle ramp, and then the spiral is never learnt. Unbounded
+    activations get a third of the spread, as large outputs make descent unstable.
+    """
+    return 2.5 if activation in ("tanh", "sigmoid") else 2.5 / 3
 
 
 def forward(net: Network, x: Array) -> tuple[list[Array], list[Array]]:

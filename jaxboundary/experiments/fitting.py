@@ -65,6 +65,10 @@ def checked_settings(
         check_amount("learning_rate", learning_rate)
         learning_rate = float(learning_rate)
     elif learning_rate is not None:
-        raise InputError(f"learning_rate must be left out with an optimizer, but is {learning_rate}.")
+        raise InputError(
+            f"learning_rate must be left out with an optimizer, but is {learning_rate}."
+        )
     seed = check_count("seed", seed, 0, MOST_SEED)
-    return Settings(dataset, activation, hidden_sizes(hidden), learning_rate, seed, float(weight_decay))
+    return Settings(
+        dataset, activation, hidden_sizes(hidden), learning_rate, seed, float(weight_decay)
+    )

@@ -12,6 +12,7 @@ class Counter:
     quarters: int = 0
 
     def __call__(self, done: int, total: int) -> None:
+        """Report that `done` of `total` runs have finished."""
         line = f"{self.label}: {done:,} of {total:,} runs"
         if sys.stderr.isatty():
             print(f"\r{line}", end="\n" if done == total else "", file=sys.stderr, flush=True)

@@ -27,9 +27,10 @@ class Sample:
     @cached_property
     def batches(self) -> tuple[Batch, Batch | None]:
         """The training and test points as the core takes them."""
-        return self._batch(self.points), self._batch(self.test) if self.test else None
+        return self.batch(self.points), self.batch(self.test) if self.test else None
 
-    def _batch(self, points: Points) -> Batch:
+    def batch(self, points: Points) -> Batch:
+        """Some points, scaled."""
         dtype = jax.dtypes.canonicalize_dtype(float)
         return Batch(as_array(self.scaling.apply(points.x).T, dtype), as_array(points.y, dtype))
 
@@ -40,7 +41,9 @@ def own_sample(data: PointsLike, test: PointsLike | None = None) -> Sample:
     if points.y.min() == points.y.max():
         only = points.class_names[points.y[0]]
         raise InputError(f'the points must be of two classes, but all are "{only}".')
-    return Sample(points, None if test is None else points_like(test, points), choose_scaling(points))
+    return Sample(
+        points, None if test is None else points_like(test, points), choose_scaling(points)
+    )
 
 
 def toy_sample(name: str, n: int, seed: int, noise: float | None = None) -> Sample:

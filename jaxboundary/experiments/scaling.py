@@ -26,7 +26,7 @@ UNSCALED = Scaling(np.zeros(2), np.ones(2))
 
 
 def choose_scaling(points: Points) -> Scaling:
-    """Fit each feature's range to [-1, 1], or the range of its bulk where a few values lie far out."""
+    """Fit each feature's range to [-1, 1], or its bulk's range where a few values lie far out."""
     columns = zip(points.x.T, points.feature_names, strict=True)
     center, spread = np.array([_scale_column(column, name) for column, name in columns]).T
     return Scaling(center, spread)

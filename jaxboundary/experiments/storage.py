@@ -49,8 +49,9 @@ def save(path: PathLike, trained: Model | Sweep) -> None:
     pools = _Pools()
     text = json.dumps(header, default=pools.add)
     entries: Json = {name: np.concatenate(parts, axis=None) for name, parts in pools.parts.items()}
+    entries[HEADER] = np.frombuffer(text.encode(), np.uint8)
     with replacing(path) as file:
-        np.savez(file, **{HEADER: np.frombuffer(text.encode(), np.uint8)}, **entries)
+        np.savez(file, **entries)
 
 
 def load(path: PathLike) -> Model | Sweep:
@@ -73,7 +74,15 @@ def load(path: PathLike) -> Model | Sweep:
             return Sweep(models) if header["kind"] == "sweep" else models[0]
         except InputError:
             raise
-        except (BadZipFile, zlib.error, EOFError, OSError, LookupError, TypeError, ValueError) as error:
+        except (
+            BadZipFile,
+            zlib.error,
+            EOFError,
+            OSError,
+            LookupError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise InputError(
                 f"{path}: is truncated, damaged or not a jaxboundary file ({error})."
             ) from error
@@ -85,7 +94,7 @@ def named_activation(model: Model, action: str) -> str:
     if not isinstance(activation, str):
         raise InputError(
             f"cannot {action} a model whose activation is your own function "
-            f"({activation_name(activation)}). Only tanh, relu, sigmoid and linear can leave Python."
+            f"({activation_name(activation)}). Only the named ones can leave Python."
         )
     return activation
 

@@ -113,9 +113,9 @@ def sweep(
     gaps = frame_gaps(frames, steps_per_frame)
     final_only = check_name("keep", keep, ("all", "final")) == "final"
     trials = [
-        Trial(sample, checked_settings(name, *choice, weight_decay, optimizer), gaps, final_only)
+        Trial(sample, checked_settings(name, *run, weight_decay, optimizer), gaps, final_only)
         for name, sample in samples.items()
-        for choice in product(*axes)
+        for run in product(axes[0], axes[1], axes[2], axes[3])
     ]
     inputs = {sample.points.x.shape[1] for sample in samples.values()}
     if len(inputs) > 1:
@@ -138,9 +138,9 @@ def _matches(model: Model, axis: str, value: Any) -> bool:
 
 
 def _listed(argument: str, values: Any) -> list[Any]:
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        if listed := values.tolist() if hasattr(values, "tolist") else list(values):
-            return listed
+    is_list = isinstance(values, Iterable) and not isinstance(values, str)
+    if is_list and (listed := values.tolist() if hasattr(values, "tolist") else list(values)):
+        return listed
     raise InputError(f"{argument} must be a list of at least one value, but is {values!r}.")
 
 

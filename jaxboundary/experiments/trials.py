@@ -32,12 +32,16 @@ Progress = Callable[[int, int], object]
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One run to train. With `final_only`, its model keeps just the first and last snapshots."""
+    """One run to train, from its seed's weights unless given a `start`.
+
+    With `final_only`, its model keeps just the first and last snapshots.
+    """
 
     sample: Sample
     settings: Settings
     gaps: NDArray[np.int32]
     final_only: bool = False
+    start: Network | None = None
 
 
 class Job(NamedTuple):
@@ -48,7 +52,9 @@ class Job(NamedTuple):
     problem: Problem
 
 
-def train_trials(trials: Sequence[Trial], plan: Plan, progress: Progress | None = None) -> list[Model]:
+def train_trials(
+    trials: Sequence[Trial], plan: Plan, progress: Progress | None = None
+) -> list[Model]:
     """A model for each trial, in order."""
     programs = _stacks_by_program(_jobs(trials))
     models: dict[Trial, Model] = {}
@@ -75,7 +81,9 @@ def _jobs(trials: Sequence[Trial]) -> list[Job]:
     @cache
     def networks(start: Settings, points: int, inputs: int) -> tuple[Network, Network]:
         sizes = (inputs, *start.hidden, 1)
-        net = scatter_weights(host_draws(start.seed, parameter_count(sizes)), sizes, start.activation)
+        net = scatter_weights(
+            host_draws(start.seed, parameter_count(sizes)), sizes, start.activation
+        )
         return net, pad(net, points)
 
     jobs = []
@@ -83,13 +91,15 @@ def _jobs(trials: Sequence[Trial]) -> list[Job]:
         settings, (data, test) = trial.settings, trial.sample.batches
         start = settings._replace(dataset="", learning_rate=None)
         net, padded = networks(start, *trial.sample.points.x.shape)
+        if trial.start:
+            net = padded = trial.start
         rate, decay = np.array([settings.learning_rate or 0, settings.weight_decay], data.x.dtype)
         jobs.append(Job(trial, net, Problem(padded, data, test, rate, decay)))
     return jobs
 
 
 def _stacks_by_program(jobs: list[Job]) -> list[tuple[int, list[list[Job]]]]:
-    """Each program's stack size and stacks, widest networks first so that the cores end together."""
+    """Each program's stack size and stacks, widest first so that the cores end together."""
     groups: dict[Hashable, dict[bytes, list[Job]]] = defaultdict(lambda: defaultdict(list))
     for job in sorted(jobs, key=lambda job: -sum(job.problem.net.hidden)):
         leaves, structure = jax.tree.flatten(job.problem)
@@ -101,7 +111,9 @@ def _stacks_by_program(jobs: list[Job]) -> list[tuple[int, list[list[Job]]]]:
         problem = alike[0][0].problem
         roomy = sum(problem.net.hidden) * len(problem.data.y) <= MOST_STACKED
         size = min(STACK, max(map(len, alike))) if roomy else 1
-        programs.append((size, [run[i : i + size] for run in alike for i in range(0, len(run), size)]))
+        programs.append(
+            (size, [run[i : i + size] for run in alike for i in range(0, len(run), size)])
+        )
     return programs
 
 
@@ -128,7 +140,9 @@ def _train_stack(
 
 
 def _ends(run: Run) -> Run:
-    ends: Run = jax.tree.map(lambda stack: stack[[0, -1]], replace(run, grids=None, grid_steps=None))
+    ends: Run = jax.tree.map(
+        lambda stack: stack[[0, -1]], replace(run, grids=None, grid_steps=None)
+    )
     if run.grids is None or run.grid_steps is None:
         return ends
     return replace(ends, grids=run.grids[-1:].copy(), grid_steps=run.grid_steps[-1:])

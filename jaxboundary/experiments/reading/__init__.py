@@ -1,7 +1,7 @@
 """`read_points`: two features and a two-class label from a text table."""
 
-from pathlib import Path
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 

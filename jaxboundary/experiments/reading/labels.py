@@ -81,7 +81,7 @@ def choose_classes(
         advice = "\nFix a typo, keep two with --classes A B, or set one apart with --positive A."
         raise refuse("must hold two classes", advice)
 
-    code: dict[Key | None, int] = dict.fromkeys(order, 0) | {order[-1]: 1}
+    code: dict[Key | None, int] = {key: int(key == order[-1]) for key in order}
     y = np.array([code.get(key, -1) for key in keys])
     excluded = (y < 0) & np.array([key is not None for key in keys])
     last = names[order[-1]]

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -72,7 +73,9 @@ def read_table(path: Path) -> Table:
 def _read_text(path: Path) -> str:
     try:
         if (size := path.stat().st_size) > MOST_BYTES:
-            raise InputError(f"is {size / 1e6:,.0f} MB, over the limit of {MOST_BYTES // 10**6} MB.")
+            raise InputError(
+                f"is {size / 1e6:,.0f} MB, over the limit of {MOST_BYTES // 10**6} MB."
+            )
         raw = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}.") from None
@@ -114,10 +117,9 @@ def _check_quotes(cells: list[str], delimiter: str, line: int) -> None:
 def _fitness(text: str, delimiter: str) -> int:
     """How many of the first rows this delimiter cuts into the same number of usable cells."""
     rows: list[Row] = []
-    try:
+    # The rows so far decide, and the full parse reports the error if this one wins.
+    with suppress(InputError):
         rows.extend(islice(_rows(text[:1_000_000], delimiter), SAMPLE_ROWS))
-    except InputError:
-        pass  # The rows so far decide, and the full parse reports the error if this one wins.
     return max(Counter(len(cells) for _, cells in rows if _has_numbers(cells)).values(), default=0)
 
 
@@ -131,7 +133,9 @@ def _shape(rows: list[Row]) -> tuple[int, list[int]]:
     width = Counter(map(len, usable)).most_common(1)[0][0]
     columns = zip(*(cells for cells in usable if len(cells) == width), strict=True)
     filled = [[cell for cell in column if not is_gap(cell)] for column in columns]
-    return width, [i for i, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) > len(cells)]
+    return width, [
+        i for i, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) > len(cells)
+    ]
 
 
 def _first_data_row(rows: list[Row], width: int, numeric: list[int]) -> int:
@@ -141,7 +145,11 @@ def _first_data_row(rows: list[Row], width: int, numeric: list[int]) -> int:
             return False  # What pandas writes above columns that have no names.
         values = [cells[i] for i in numeric if i < len(cells) and not is_gap(cells[i])]
         filled = sum(map(bool, cells)) >= 2 and len(cells) >= width
-        return filled and 2 * sum(map(is_number, values)) >= len(values) and not _is_comment(row, width)
+        return (
+            filled
+            and 2 * sum(map(is_number, values)) >= len(values)
+            and not _is_comment(row, width)
+        )
 
     full = (i for i, row in enumerate(rows) if is_data(row) and _has_numbers(row.cells))
     start = next(full, 0)
@@ -162,7 +170,7 @@ def _is_comment(row: Row, width: int) -> bool:
 
 def _header(above: list[Row], width: int) -> list[str]:
     """The last row above the data that could name its columns; a plain row beats a comment."""
-    for _, cells in sorted(reversed(above), key=lambda row: row.cells[0].startswith("#")):
+    for _, cells in sorted(above[::-1], key=lambda row: row.cells[0].startswith("#")):
         names = cells[1:] if cells[0] == "#" and len(cells) > width else cells
         names = [names[0].removeprefix("# "), *names[1:]]
         if len(names) >= width - 1 and sum(map(bool, names)) >= 3:
