@@ -24,6 +24,11 @@ class Verdict(NamedTuple):
     diverged_at: int | None
 
 
+def percent(share: float) -> str:
+    """An accuracy to a tenth of a percent, since 97.7% is not solved and 99.6% is not all."""
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
 def judge(run: Run) -> Verdict:
     """Diverged is a non-finite number; solved is `SOLVED`; unstable is a loss that ends higher."""
     finite = np.isfinite(run.loss) & np.isfinite(run.accuracy)

@@ -13,7 +13,15 @@ from jaxboundary.experiments.sweeping import AXES
 from jaxboundary.plots.drawing import axes_or_new, draw_legend, name_axes
 from jaxboundary.plots.palette import LIGHT
 
-COLOURS = (LIGHT.ink, LIGHT.negative, LIGHT.positive, LIGHT.accent, "#1a8a62", "#c2344d", "#8a7a1a")
+COLOURS = (
+    LIGHT.ink,
+    LIGHT.negative,
+    LIGHT.positive,
+    LIGHT.accent,
+    LIGHT.test,
+    "#c2344d",
+    "#8a7a1a",
+)
 MOST_LINEAR_STEPS = 200
 MOST_LINEAR_LOSS = 20
 
@@ -39,7 +47,7 @@ def plot_loss(trained: Model | Run | Iterable[Model], ax: Axes | None = None) ->
     if len(runs) > len(COLOURS):
         handles, names = [], []
     elif len(runs) == 1 and runs[0].test_loss is not None:
-        handles += ax.plot(runs[0].steps, runs[0].test_loss, "--", color=LIGHT.muted, linewidth=1.5)
+        handles += ax.plot(runs[0].steps, runs[0].test_loss, "--", color=LIGHT.test, linewidth=1.5)
         names.append("test")
     if len(levels := {guessing_loss(model.points.y.mean()) for model in models}) == 1:
         handles.append(ax.axhline(levels.pop(), color=LIGHT.muted, linestyle=":", linewidth=1))

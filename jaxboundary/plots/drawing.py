@@ -32,11 +32,6 @@ def sigmoid(z: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(z / 2)
 
 
-def percent(share: float) -> str:
-    """A share to a tenth of a percent, since 97.7% is not solved and 99.6% is not all."""
-    return f"{100 * share:.1f}".removesuffix(".0") + "%"
-
-
 def boundary_lines(z: NDArray[Any], extent: Extent) -> list[Floats]:
     """The curves on which a grid of scores is 0. There are none where it is undecided."""
     if not np.isfinite(z).all() or np.abs(z).max() < UNDECIDED:

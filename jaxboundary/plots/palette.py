@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Palette(NamedTuple):
-    """`accent` marks what can be dragged. The `_text` shades are dark or light enough to read."""
+    """`accent` marks what can be dragged, and `test` the test loss. `_text` shades can be read."""
 
     paper: str
     panel: str
@@ -16,6 +16,7 @@ class Palette(NamedTuple):
     negative_text: str
     positive_text: str
     accent: str
+    test: str
 
 
 LIGHT = Palette(
@@ -29,6 +30,7 @@ LIGHT = Palette(
     negative_text="#1d62b0",
     positive_text="#a84d00",
     accent="#8a2bb8",
+    test="#17926b",
 )
 DARK = Palette(
     paper="#15161b",
@@ -41,6 +43,7 @@ DARK = Palette(
     negative_text="#7db8fa",
     positive_text="#f9ab58",
     accent="#d79bfa",
+    test="#4ed3a5",
 )
 
 MARKERS = ("o", "^")

@@ -11,7 +11,8 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.experiments.sweeping import AXES
 from jaxboundary.plots.curves import describe
-from jaxboundary.plots.drawing import HEAT, axes_or_new, boundary_lines, draw_points, percent
+from jaxboundary.plots.drawing import HEAT, axes_or_new, boundary_lines, draw_points
+from jaxboundary.experiments.outcomes import percent
 from jaxboundary.plots.palette import LIGHT, UNDECIDED
 
 MOST_CELLS = 400

@@ -1,0 +1,1 @@
+"""The article: settings, lessons, baking, rendering and publishing."""

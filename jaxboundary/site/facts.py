@@ -1,0 +1,80 @@
+"""The numbers that the prose quotes, as plain values for the templates."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from jaxboundary.core.gradient import accuracy, loss, point_error
+from jaxboundary.core.network import logits, parameter_count
+from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.sweeping import Sweep
+from jaxboundary.site.failures import Failure, dead_units
+from jaxboundary.site.lessons import STARTS, THREE_OF_FOUR, Lessons, count_solved
+from jaxboundary.site.packing import Json
+
+
+def gather_facts(lessons: Lessons, failures: Mapping[str, Failure], sweep: Sweep | None) -> Json:
+    """A tree of numbers, in which each run is described as `describe_run` does."""
+    corners: Any = (lessons.giveup.points.x, lessons.giveup.points.y)
+    line = THREE_OF_FOUR.layers[0]
+    return {
+        "opening": {name: describe_run(model) for name, model in lessons.opening.items()},
+        "pulls": describe_run(lessons.pulls),
+        "table": worked_step(lessons.table),
+        "by_hand": {
+            "weights": [*line.b.tolist(), *line.w[0].tolist()],
+            "loss": float(loss(THREE_OF_FOUR, corners)),
+            "accuracy": float(accuracy(THREE_OF_FOUR, corners)),
+        },
+        "giveup": describe_run(lessons.giveup),
+        "units": {name: describe_run(model) for name, model in lessons.units.items()},
+        "unfold": describe_run(lessons.unfold)
+        | {"starts": len(lessons.unfold_starts), "solved": count_solved(lessons.unfold_starts)},
+        "contrasts": {
+            name: describe_run(lessons.contrasts.select(width=width, learning_rate=rate))
+            for name, width, rate in [("narrow", 4, 1.0), ("crawl", 16, 0.03), ("leap", 16, 10.0)]
+        },
+        "failures": {
+            name: {"run": describe_run(run), "cure": describe_run(cure), "count": count}
+            for name, (run, cure, count) in failures.items()
+        },
+        "dead_units": dead_units(failures["dead"].run, -1),
+        "starts": len(STARTS),
+        "sweep": {"runs": len(sweep), "solved": count_solved(sweep)} if sweep else None,
+    }
+
+
+def describe_run(model: Model) -> Json:
+    """A model's record, with its sizes and its first loss."""
+    run = model.run
+    described = model.record() | {
+        "points": len(model.points),
+        "steps": int(run.steps[-1]),
+        "parameters": parameter_count((2, *model.settings.hidden, 1)),
+        "first_loss": float(run.loss[0]),
+    }
+    if run.test_loss is not None:
+        best = int(np.argmin(run.test_loss))
+        described |= {
+            "best_test_loss": float(run.test_loss[best]),
+            "best_step": int(run.steps[best]),
+        }
+    return described
+
+
+def worked_step(model: Model) -> Json:
+    """A neuron's first step, point by point. Weights and pulls are ordered (w₁, w₂, b)."""
+    x, y = model.points.x, model.points.y
+    z = logits(model.run.at(0), x)
+    error = np.asarray(point_error(z, y.astype(np.float32)), np.float64)  # type: ignore[arg-type]
+    terms = error[:, None] * np.column_stack([x, np.ones(len(x))])
+    layer = model.run.params.layers[0]
+    weights = np.column_stack([layer.w[:, 0], layer.b])
+    return {
+        "rows": np.column_stack([x, y, z, error + y, terms]).tolist(),
+        "mean": terms.mean(axis=0).tolist(),
+        "before": weights[0].tolist(),
+        "after": weights[1].tolist(),
+        "losses": model.run.loss[:2].tolist(),
+    }

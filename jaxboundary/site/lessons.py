@@ -1,0 +1,92 @@
+"""The runs and hand-set examples that the lessons show. They do not depend on the config."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from jaxboundary.core.activations import ACTIVATIONS
+from jaxboundary.core.network import Layer, Network
+from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.points import Points
+from jaxboundary.experiments.samples import Sample
+from jaxboundary.experiments.scaling import UNSCALED
+from jaxboundary.experiments.sweeping import Sweep
+from jaxboundary.experiments.trials import Trial
+from jaxboundary.site.study import FRAMES, TOYS, SmallSample, order, toy
+
+STARTS = range(8)
+UNFOLD_STARTS = range(32)
+COMPARED = [name for name in ACTIVATIONS if name != "sigmoid"]
+
+
+def neuron(w1: float, w2: float, b: float) -> Network:
+    """A lone neuron with these weights."""
+    layer: list[Any] = [np.array([[w1, w2]], np.float32), np.array([b], np.float32)]
+    return Network((Layer(*layer),))
+
+
+EXAMPLE = neuron(3, 2, -0.5)
+PROBE = (0.65, -0.3)
+TABLE_START = neuron(1, -1, 0.5)
+TABLE_POINTS = Points(
+    np.array([(1, 0.5), (-0.5, 1), (0.5, -0.5), (-1, 0)]), np.array([1, 1, 0, 0]), name="four"
+)
+CHALLENGE_START = neuron(2.5, 0, 0)
+THREE_OF_FOUR = neuron(-2.5, 2.5, -1.875)
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """One model for each figure that plays a run."""
+
+    opening: dict[str, Model]
+    pulls: Model
+    table: Model
+    giveup: Model
+    units: dict[str, Model]
+    unfold: Model
+    unfold_starts: Sweep
+    contrasts: Sweep
+
+
+def order_lessons(own: Iterable[Sample]) -> dict[str, list[Trial]]:
+    """The candidates that `choose_lessons` picks from."""
+    four = SmallSample(TABLE_POINTS, TABLE_POINTS, UNSCALED)
+    return {
+        "own": order(own, [16]),
+        "opening": order(map(toy, TOYS), [16], seeds=STARTS),
+        "pulls": order([toy("blobs", 32)], [0], seeds=STARTS, steps=FRAMES),
+        "table": [replace(order([four], [0], steps=FRAMES)[0], start=TABLE_START)],
+        "giveup": order([toy("xor_corners")], [0], seeds=STARTS, steps=FRAMES),
+        "units": order([toy("circles")], [4], COMPARED, seeds=STARTS),
+        "unfold": order([toy("xor_corners")], [2], seeds=UNFOLD_STARTS),
+        "contrasts": order([toy("spiral")], [4, 16], rates=[0.03, 1.0, 10.0]),
+    }
+
+
+def choose_lessons(trained: Mapping[str, Sweep]) -> Lessons:
+    """Each lesson takes the first start that shows its point. `claims` checks that one did."""
+    toys = {name: _first_solved(trained["opening"].where(dataset=name)) for name in TOYS[::-1]}
+    units = trained["units"]
+    seed = min(STARTS, key=lambda seed: -count_solved(units.where(seed=seed)))
+    return Lessons(
+        opening={model.settings.dataset: model for model in trained["own"]} | toys,
+        pulls=max(trained["pulls"], key=lambda model: float(model.run.loss[0])),
+        table=trained["table"].select(),
+        giveup=max(trained["giveup"], key=lambda model: float(model.run.loss[0])),
+        units={name: units.select(activation=name, seed=seed) for name in COMPARED},
+        unfold=_first_solved(trained["unfold"]),
+        unfold_starts=trained["unfold"],
+        contrasts=trained["contrasts"],
+    )
+
+
+def count_solved(models: Iterable[Model]) -> int:
+    """How many of these runs ended solved."""
+    return sum(model.outcome == "solved" for model in models)
+
+
+def _first_solved(models: Sweep) -> Model:
+    return min(models, key=lambda model: model.outcome != "solved")

@@ -1,0 +1,120 @@
+"""Runs and datasets as compact JSON, which `scripts/runs.js` and `scripts/chunks.js` unpack."""
+
+import base64
+import json
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jaxboundary.core.network import Network
+from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.points import Points
+from jaxboundary.experiments.samples import Sample
+from jaxboundary.experiments.storage import named_activation
+from jaxboundary.plots.palette import UNDECIDED
+
+Json = dict[str, Any]
+GRID_LEVELS = 16
+"""On each side of the boundary."""
+GRID_REACH = 6.0
+"""The score at which a grid's levels end, where ŷ is 0.998."""
+
+
+def as_json(value: Json) -> bytes:
+    """Compact, and safe inside a script element whatever the user's names hold."""
+    text = json.dumps(value, separators=(",", ":"), allow_nan=False)
+    return text.replace("<", r"\u003c").encode()
+
+
+def pack_floats(values: NDArray[Any], size: int = 4) -> Json:
+    """The top `size` bytes of each float32. Three keep five digits, and save a third."""
+    bits = np.ascontiguousarray(values, np.float32).ravel().view(np.uint32)
+    if size == 3:
+        bits = np.minimum(bits & 0x7FFFFFFF, 0x7F7FFF00) + (bits & 0x80000000) + 0x80
+    planes = bits.astype("<u4").view(np.uint8).reshape(-1, 4).T[4 - size :]
+    return _pack_bytes(planes.ravel(), lag=1) | {"size": size}
+
+
+def _pack_bytes(values: NDArray[np.uint8], lag: int) -> Json:
+    """Each byte's change from the one `lag` before it, deflated. Alike neighbours pack small."""
+    changes = np.concatenate([values[:lag], values[lag:] - values[:-lag]])
+    deflate = zlib.compressobj(strategy=zlib.Z_RLE)
+    packed = deflate.compress(changes.tobytes()) + deflate.flush()
+    return {"packed": base64.b64encode(packed).decode(), "lag": lag}
+
+
+def flat_weights(net: Network) -> NDArray[Any]:
+    """A network, or a stack, in the page's layout: layer by layer, each unit's b and then its w."""
+    units = [np.concatenate([b[..., None], w], axis=-1) for w, b in net.layers]
+    return np.concatenate([layer.reshape(*layer.shape[:-2], -1) for layer in units], axis=-1)
+
+
+def pack_run(model: Model, size: int = 3, frames: int | None = None) -> Json:
+    """A run's settings and its finite frames, or just the first `frames` of them."""
+    run, settings = model.run, model.settings
+    kept = slice(frames or _finite_frames(model))
+    series = [run.loss, run.accuracy, run.test_loss, run.test_accuracy]
+    return {
+        "hidden": settings.hidden,
+        "activation": named_activation(model, "show"),
+        "rate": settings.learning_rate,
+        "decay": settings.weight_decay,
+        "divergedAt": model.diverged_at,
+        "gaps": np.diff(run.steps[kept], prepend=0).tolist(),
+        "weights": pack_floats(flat_weights(run.params)[kept].T, size),
+        "scores": pack_floats(np.stack([s[kept] for s in series if s is not None])),
+    }
+
+
+def pack_grids(model: Model) -> Json:
+    """A run's finite grids as signed levels of the score, with the accuracy at each."""
+    run = model.run
+    assert run.grids is not None
+    assert run.grid_steps is not None
+    steps = run.grid_steps[run.grid_steps < (model.diverged_at or np.inf)]
+    p = np.nan_to_num(run.grids[: len(steps)], nan=0.5).clip(1e-4, 1 - 1e-4)
+    z = np.log(p / (1 - p))
+    # Levels crowd near 0, where they place the boundary. Only an undecided grid is level 0.
+    levels = np.ceil(GRID_LEVELS * np.sqrt(np.minimum(np.abs(z) / GRID_REACH, 1))).clip(1)
+    decided = np.abs(z).max(axis=(1, 2), keepdims=True) >= UNDECIDED
+    signed = (np.where(z > 0, levels, -levels) * decided).astype(np.int8)
+    return {
+        "steps": steps.tolist(),
+        "accuracy": run.accuracy[np.searchsorted(run.steps, steps)].astype(float).round(6).tolist(),
+        "levels": _pack_bytes(signed.ravel().view(np.uint8), lag=p.shape[-1]),
+        "divergedAt": model.diverged_at,
+    }
+
+
+def pack_ends(models: Sequence[Model]) -> list[Json]:
+    """The last weights of each run that has any."""
+    return [pack_floats(flat_weights(m.network), 3) for m in models if m.diverged_at is None]
+
+
+def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: bool = False) -> Json:
+    """Names, scaling and scaled points; on request the test points, and the values as typed."""
+
+    def pack(points: Points) -> Json:
+        packed = {"x": pack_floats(sample.scaling.apply(points.x).T), "y": points.y.tolist()}
+        return packed | ({"values": points.x.tolist()} if values else {})
+
+    points = sample.points
+    return {
+        "name": points.name,
+        "note": note,
+        "features": points.feature_names,
+        "label": points.label_name,
+        "classes": points.class_names,
+        "share": float(points.y.mean()),
+        "center": sample.scaling.center.tolist(),
+        "spread": sample.scaling.spread.tolist(),
+        "points": pack(points),
+        "test": pack(sample.test) if test and sample.test else None,
+    }
+
+
+def _finite_frames(model: Model) -> int:
+    return max(1, int(np.sum(model.run.steps < (model.diverged_at or np.inf))))

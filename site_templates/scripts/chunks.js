@@ -1,0 +1,69 @@
+// Loads the data that `jaxboundary/site/packing.py` wrote, and unpacks its arrays.
+
+/** @typedef {(name: string) => Promise<any>} Loader Gives a chunk by name, unpacked. */
+/** @typedef {{packed: string, lag: number, size?: number}} Packed */
+
+const CHUNK_PATIENCE_MS = 30_000;
+
+/**
+ * A loader that takes a chunk from the page if it is inline, and otherwise from `folder`.
+ * @param {string} folder @returns {Loader}
+ */
+export function makeLoader(folder) {
+  /** @type {Map<string, Promise<any>>} */
+  const loaded = new Map();
+  return (name) => {
+    let chunk = loaded.get(name);
+    if (!chunk) {
+      const inline = document.querySelector(`script[data-chunk="${name}"]`)?.textContent;
+      chunk = inline ? unpack(JSON.parse(inline)) : runScript(`${folder}${name}.js`).then(unpack);
+      loaded.set(name, chunk);
+      chunk.catch(() => loaded.delete(name));
+    }
+    return chunk;
+  };
+}
+
+/**
+ * A page opened from a file may run scripts, but not fetch. A chunk leaves its data on its element.
+ * @param {string} url @returns {Promise<unknown>}
+ */
+function runScript(url) {
+  return new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    const finish = () => {
+      clearTimeout(timer);
+      script.remove();
+      if ("chunk" in script) resolve(script.chunk);
+      else reject(new Error(`${url} did not load.`));
+    };
+    const timer = setTimeout(finish, CHUNK_PATIENCE_MS);
+    document.head.append(Object.assign(script, { src: url, onload: finish, onerror: finish }));
+  });
+}
+
+/** The tree, with a typed array in place of each packed one. @param {any} node @returns {Promise<any>} */
+async function unpack(node) {
+  if (node === null || typeof node !== "object" || typeof node[0] === "number") return node;
+  if ("packed" in node) return unpackArray(node);
+  await Promise.all(Object.keys(node).map(async (key) => (node[key] = await unpack(node[key]))));
+  return node;
+}
+
+/** @param {Packed} array */
+async function unpackArray({ packed, lag, size }) {
+  const text = atob(packed);
+  const deflated = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) deflated[i] = text.charCodeAt(i);
+  const stream = new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"));
+  const bytes = new Int8Array(await new Response(stream).arrayBuffer());
+  for (let i = lag; i < bytes.length; i++) bytes[i] += bytes[i - lag];
+  if (!size) return bytes;
+  const count = bytes.length / size;
+  const bits = new Uint32Array(count);
+  for (let plane = 0; plane < size; plane++) {
+    const shift = 8 * (4 - size + plane);
+    for (let i = 0; i < count; i++) bits[i] |= (bytes[plane * count + i] & 255) << shift;
+  }
+  return new Float32Array(bits.buffer);
+}

@@ -1,0 +1,74 @@
+// Points, in the scaled units that networks see, and the names and units to show them in.
+
+/**
+ * @typedef {object} Point
+ * @property {number} x1
+ * @property {number} x2
+ * @property {number} y 0 or 1.
+ * @property {number[]} [values] As the user's file has them.
+ */
+/**
+ * @typedef {object} Dataset
+ * @property {string} name
+ * @property {string} note What the reader should know about these rows.
+ * @property {string[]} features
+ * @property {string} label
+ * @property {string[]} classes Negative, then positive.
+ * @property {number} share Of the training points that are positive.
+ * @property {number[]} center
+ * @property {number[]} spread
+ * @property {Point[]} points
+ * @property {Point[]} test
+ */
+/** @typedef {{x1: number, x2: number}} Place */
+
+/** @type {WeakMap<Place[], import("./numerics.js").Batch>} */
+const batchOfPoints = new WeakMap();
+
+/** @param {any} chunk @returns {Dataset} */
+export function readDataset(chunk) {
+  /** @type {(part: {x: Float32Array, y: number[], values?: number[][]}) => Point[]} */
+  const read = ({ x, y, values }) =>
+    y.map((label, i) => ({ x1: x[i], x2: x[y.length + i], y: label, values: values?.[i] }));
+  return { ...chunk, points: read(chunk.points), test: chunk.test ? read(chunk.test) : [] };
+}
+
+/** The same names and units, for other points. @param {Dataset} data @param {Point[]} points @param {Point[]} test */
+export function withPoints(data, points, test) {
+  const share = points.filter(({ y }) => y === 1).length / points.length;
+  return { ...data, points, test, share };
+}
+
+/** Points as typed arrays. A list of points is never changed in place. @param {(Place & {y?: number})[]} points */
+export function asBatch(points) {
+  const batch = batchOfPoints.get(points) ?? {
+    x1: Float64Array.from(points, ({ x1 }) => x1),
+    x2: Float64Array.from(points, ({ x2 }) => x2),
+    y: Float64Array.from(points, ({ y }) => y ?? 0),
+  };
+  batchOfPoints.set(points, batch);
+  return batch;
+}
+
+/**
+ * A place in the data's own units, to `digits` digits of each feature's spread.
+ * @param {Dataset} data @param {Place} place @param {number} digits
+ */
+export function inOwnUnits({ center, spread }, { x1, x2 }, digits) {
+  return [x1, x2].map((scaled, axis) => {
+    const value = center[axis] + spread[axis] * scaled;
+    const magnitude = Math.floor(Math.log10(Math.abs(value) || 1));
+    const precision = magnitude - Math.floor(Math.log10(spread[axis])) + digits;
+    return precision < 1 ? 0 : Number(value.toPrecision(Math.min(precision, 17)));
+  });
+}
+
+/** A bare number reads better after the label's name: "Purchased 1". @param {Dataset} data @param {number} y */
+export function className({ classes, label }, y) {
+  return Number.isNaN(Number(classes[y])) ? classes[y] : `${label || "class"} ${classes[y]}`;
+}
+
+/** The loss of giving every point the positive class's share. @param {Dataset} data */
+export function guessingLoss({ share }) {
+  return -share * Math.log(share) - (1 - share) * Math.log(1 - share);
+}

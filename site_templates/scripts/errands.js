@@ -1,0 +1,58 @@
+// Long computations, done in slices between animation frames. A job is a generator that yields
+// wherever it may be interrupted.
+
+const SLICE_MS = 3;
+
+/** @type {Set<Errand>} */
+const unfinishedErrands = new Set();
+let slicePlanned = false;
+
+/** Run a job until it ends or the time is up; true if it ended. @param {Generator} job @param {number} ms */
+export function advance(job, ms) {
+  const deadline = performance.now() + ms;
+  while (!job.next().done) if (performance.now() > deadline) return false;
+  return true;
+}
+
+/** Run a job to its end now. @template T @param {Generator<void, T>} job @returns {T} */
+export function finish(job) {
+  for (;;) {
+    const { done, value } = job.next();
+    if (done) return value;
+  }
+}
+
+/**
+ * One kind of work, of which only the latest request matters. A job under way is finished first,
+ * or a picture that is asked for on every frame would never appear.
+ */
+export class Errand {
+  /** @type {Generator[]} */
+  jobs = [];
+
+  /** A cheap job is done before this returns. @param {Generator} job */
+  request(job) {
+    this.jobs = [...this.jobs.slice(0, 1), job];
+    if (this.jobs.length === 1) this.work(SLICE_MS);
+  }
+
+  cancel() {
+    this.jobs = [];
+    unfinishedErrands.delete(this);
+  }
+
+  /** @param {number} ms */
+  work(ms) {
+    if (advance(this.jobs[0], ms)) this.jobs.shift();
+    if (this.jobs.length === 0) return this.cancel();
+    unfinishedErrands.add(this);
+    if (!slicePlanned) requestAnimationFrame(workOnErrands);
+    slicePlanned = true;
+  }
+}
+
+function workOnErrands() {
+  slicePlanned = false;
+  const share = (1.5 * SLICE_MS) / unfinishedErrands.size;
+  for (const errand of [...unfinishedErrands]) if (errand.jobs.length) errand.work(share);
+}

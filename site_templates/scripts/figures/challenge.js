@@ -1,0 +1,52 @@
+// The reader's own try at XOR, with one line.
+
+import { readDataset } from "../datasets.js";
+import { fill, findAll, part } from "../dom.js";
+import { finish } from "../errands.js";
+import { isUndecided } from "../field.js";
+import { cycle } from "../figure.js";
+import { decimal, nats } from "../format.js";
+import { loneNeuron, measure, scoreAt } from "../networks.js";
+import { pointLoss } from "../numerics.js";
+import { addNeuronHandles } from "../parts/arrow.js";
+import { drawLabel } from "../parts/marks.js";
+import { Plane } from "../parts/plane.js";
+
+/** @param {import("../figure.js").Figure} figure */
+export function challengeFigure(figure) {
+  void figure.request(["challenge"], (chunk) => {
+    const { root } = figure;
+    const data = readDataset(chunk.data);
+    /** @type {number[]} */
+    let weights = chunk.weights;
+    let best = 0;
+    const scores = () => data.points.map((point) => scoreAt(loneNeuron(weights), point));
+    const plane = new Plane(part(root, "plane"));
+    plane.over = () =>
+      scores().forEach((z, i, all) => {
+        const { x1, x2, y } = data.points[i];
+        const right = +(z > 0) === y;
+        const verdict = isUndecided(Float32Array.from(all)) ? "undecided" : right ? "right" : "WRONG";
+        const side = -Math.sign(x2);
+        drawLabel(plane.surface, verdict, [x1, x2], { shift: [0, 2.5 * side - 0.6], bold: true });
+        drawLabel(plane.surface, `loss ${decimal(pointLoss(z, y))}`, [x1, x2], { shift: [0, 2.5 * side + 0.6] });
+      });
+
+    /** @param {number[]} chosen */
+    const set = (chosen) => {
+      weights = chosen;
+      const [loss, accuracy] = finish(measure(loneNeuron(weights), data.points));
+      const right = isUndecided(Float32Array.from(scores())) ? null : accuracy * data.points.length;
+      best = Math.max(best, right ?? 0);
+      fill(root, { right: right === null ? "undecided" : `${right} of 4`, best: `${best} of 4`, loss: nats(loss) });
+      part(root, "found").hidden = best < 3;
+      part(root, "hint").hidden = best >= 3;
+      plane.show(loneNeuron(weights));
+    };
+    addNeuronHandles(plane, () => weights, set);
+    plane.setData(data);
+    set(weights);
+    const shown = findAll(root, "[data-case]").map(({ dataset }) => JSON.parse(dataset.case ?? ""));
+    figure.offer({ set, step: cycle([weights, ...shown], set) });
+  });
+}

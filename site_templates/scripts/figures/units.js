@@ -1,0 +1,67 @@
+// Four hidden units, each one a soft half-plane, adding up to a boundary.
+
+import { fill, find, findAll } from "../dom.js";
+import { finish } from "../errands.js";
+import { sampleField } from "../field.js";
+import { signed } from "../format.js";
+import { biasIndex, upToUnit } from "../networks.js";
+import { drawUnit, sampleUnits } from "../parts/heat.js";
+import { DASHED, drawLines } from "../parts/marks.js";
+import { Picture } from "../parts/picture.js";
+import { Player, scoreFrame } from "../parts/player.js";
+import { readLesson } from "../runs.js";
+
+/** @param {import("../figure.js").Figure} figure */
+export function unitsFigure(figure) {
+  void figure.request(["units"], (chunk) => {
+    const runs = readLesson(chunk);
+    const player = new Player(figure);
+    /** @type {import("../parts/heat.js").Sheet} */
+    let sheet = finish(sampleUnits(runs[0].frames[0].net, 48));
+    const units = findAll(figure.root, '[data-part="unit"]').map((root, unit) => {
+      const picture = new Picture(find(root, "canvas", HTMLCanvasElement));
+      const own = { root, picture, on: find(root, "input", HTMLInputElement), lines: /** @type {number[][][]} */ ([]) };
+      const { surface } = picture;
+      picture.under = () => drawUnit(surface, sheet, 2 + unit, surface.box);
+      picture.over = () => drawLines(surface, own.lines, { colour: surface.colours.ink, dash: DASHED });
+      own.on.addEventListener("change", () => player.draw());
+      return own;
+    });
+    player.plane.under = () => {
+      const { surface } = player.plane;
+      const lines = units.flatMap(({ on, lines }) => (on.checked ? lines : []));
+      drawLines(surface, lines, { colour: surface.colours.ink, dash: DASHED, alpha: 0.6 });
+    };
+
+    player.alter = (frame) => {
+      const { net } = frame;
+      const output = biasIndex(net, 2, 0);
+      units.forEach(({ root }, unit) => fill(root, { weight: signed(net.weights[output + 1 + unit], 1) }));
+      fill(figure.root, { bias: signed(net.weights[output], 1) });
+      if (units.every(({ on }) => on.checked)) return frame;
+      const weights = net.weights.map((weight, i) => (units[i - output - 1]?.on.checked === false ? 0 : weight));
+      return finish(scoreFrame(frame.step, { ...net, weights }, frame.data));
+    };
+    player.onFrame = ({ net }) => {
+      sheet = finish(sampleUnits(net, 48));
+      units.forEach((own, unit) => {
+        own.lines = finish(sampleField(upToUnit(net, 1, unit), 8)).lines;
+        own.picture.surface.redraw();
+      });
+    };
+
+    /** @param {number} [step] */
+    const show = (step) => {
+      const chosen = runs.find(({ frames }) => frames[0].net.activation === activation.get());
+      player.show(chosen ?? runs[0], step);
+    };
+    const activation = figure.choice("activation", () => show());
+    show(Infinity);
+    const set = (/** @type {{activation: string, count: number}} */ chosen) => {
+      activation.set(chosen.activation);
+      units.forEach(({ on }, unit) => (on.checked = unit < chosen.count));
+      show(Infinity);
+    };
+    figure.offer({ ...player.timeline.actions, set });
+  });
+}

@@ -1,0 +1,120 @@
+// The lab: wires its controls, tools, links and exports to one session.
+
+import { button, fill, find, findAll, part } from "../dom.js";
+import { grouped } from "../format.js";
+import { PlaneCursor } from "../parts/cursor.js";
+import { Diagram } from "../parts/diagram.js";
+import { Player } from "../parts/player.js";
+import { copyText, download } from "../parts/taking.js";
+import { RULES } from "../rules.js";
+import { pointTools } from "./editing.js";
+import { asCsv, asPicture, asScript, asWeights } from "./exports.js";
+import { DRAWING, addKnobs } from "./knobs.js";
+import { readLink, writeLink } from "./link.js";
+import { Session } from "./session.js";
+import { bakedSettings } from "./settings.js";
+
+/** @typedef {import("./settings.js").Settings} Settings */
+
+const ADDRESS_DELAY_MS = 400;
+
+/** @param {import("../figure.js").Figure} figure */
+export function labFigure(figure) {
+  const { root } = figure;
+  /** @type {import("./settings.js").Catalogue} */
+  const catalogue = JSON.parse(root.dataset.catalogue ?? "");
+  const player = new Player(figure);
+  const session = new Session(figure, player, catalogue);
+  const diagram = new Diagram(root, player.plane, (index, value) => session.editWeight(index, value));
+  part(root, "weights").addEventListener("focusin", () => player.timeline.pause());
+  const tell = (/** @type {string} */ notice) => fill(root, { notice });
+  const onClick = (/** @type {string} */ name, /** @type {() => void} */ act) =>
+    button(root, name).addEventListener("click", act);
+
+  /** @type {Partial<Settings>} The reader's points, kept while another dataset is on show. */
+  let drawing = {};
+  /** @param {Partial<Settings>} change @param {import("./session.js").How} [how] */
+  const turn = (change, how) => {
+    const settings = { ...session.settings, ...(change.dataset === DRAWING ? drawing : change) };
+    if (settings.points) drawing = { dataset: settings.dataset, points: settings.points };
+    tell("");
+    session.open(settings, "dataset" in change ? { restart: true, ...how } : how);
+    showKnobs();
+  };
+  const showKnobs = addKnobs(root, catalogue, () => session.settings, turn);
+  onClick("live", () => turn({}, { live: true }));
+  onClick("baked", () => turn(session.lastBaked.settings, { step: session.lastBaked.step, live: false }));
+  onClick("replay", () => turn({}, { restart: true, live: true }));
+  onClick("new-start", () => turn({ start: session.settings.start + 1 }, { live: true }));
+
+  // A point is edited where it is drawn, so any noise becomes part of the points.
+  const tool = figure.choice("tool", () => (root.dataset.tool = tool.get()));
+  const points = () => (session.settings.noise ? null : session.settings.points) ?? player.run?.data.points ?? [];
+  const full = () => tell(`The lab holds at most ${grouped(RULES.mostPoints)} points.`);
+  const tools = pointTools(tool.get, points, (edited) => turn({ points: edited, noise: 0 }), full);
+  new PlaneCursor(player.plane, { ...tools, move: (place) => diagram.follow(place) });
+  onClick("empty", () => {
+    if (!tool.get().startsWith("add")) tool.set((root.dataset.tool = "add-0"));
+    turn({ points: [], noise: 0 }, { restart: true, step: 0 });
+  });
+
+  const address = () => {
+    const link = writeLink(session.shown ?? session.settings, session.live ? null : (player.frame?.step ?? 0));
+    return new URL(link, location.href).href;
+  };
+  let addressTimer = 0;
+  player.onFrame = ({ net, data }) => {
+    diagram.show(net, data);
+    showMode(root, session.live !== null);
+    fill(part(root, "tool"), { negative: data.classes[0], positive: data.classes[1] });
+    // The address follows the lab only while the reader is in it.
+    addressTimer ||= setTimeout(() => {
+      addressTimer = 0;
+      if (root.matches(":hover, :focus-within") && !part(root, "notice").textContent) history.replaceState(null, "", address());
+    }, ADDRESS_DELAY_MS);
+  };
+  onClick("link", async () => {
+    history.replaceState(null, "", address());
+    tell((await copyText(address())) ? "Link copied." : "The link is in the address bar.");
+  });
+  offerExports(root, player);
+
+  const set = (/** @type {string} */ link) => {
+    const asked = readLink(link, catalogue);
+    const { settings, step, live } = asked ?? { settings: bakedSettings(catalogue.first), step: Infinity, live: false };
+    turn(settings, { step, live, paused: true });
+    if (!asked) tell("That link is damaged, or is for another site, so the lab shows its defaults.");
+  };
+  if (!figure.waiting) turn({}, { step: Infinity });
+  figure.offer({ ...player.timeline.actions, set });
+}
+
+/** @param {HTMLElement} root @param {boolean} live */
+function showMode(root, live) {
+  if (root.dataset.mode === (live ? "live" : "baked")) return;
+  const [leaving, coming] = (live ? ["live", "baked"] : ["baked", "live"]).map((name) => button(root, name));
+  const focused = document.activeElement === leaving;
+  root.dataset.mode = live ? "live" : "baked";
+  fill(root, { mode: live ? "Live run" : "Baked run" });
+  [leaving.hidden, coming.hidden] = [true, false];
+  if (focused) coming.focus({ preventScroll: true });
+}
+
+/** @param {HTMLElement} root @param {Player} player */
+function offerExports(root, player) {
+  const script = find(root, 'script[type="text/x-python"]', HTMLScriptElement).text;
+  for (const element of findAll(root, "[data-file]")) {
+    element.addEventListener("click", async () => {
+      const { run, frame, plane } = player;
+      const name = element.dataset.file ?? "";
+      if (!run || !frame) return;
+      const content = await {
+        png: () => asPicture(plane, frame),
+        csv: () => asCsv(run.data),
+        json: () => asWeights(frame),
+        py: () => asScript(script, run, frame),
+      }[name.split(".")[1]]?.();
+      if (content) download(name, content instanceof Blob ? content : new Blob([content]));
+    });
+  }
+}

@@ -1,0 +1,106 @@
+// Play, pause, step and scrub. It runs only while it is playing and on screen.
+
+import { button, clamp, fill, input, part } from "../dom.js";
+import { grouped } from "../format.js";
+
+/**
+ * @typedef {object} Source A run that can be made longer.
+ * @property {() => void} train Work for a slice of one animation frame.
+ * @property {() => void} step Take exactly one step.
+ */
+
+export class Timeline {
+  steps = [0];
+  index = 0;
+  playing = false;
+  visible = true;
+  /** @type {Source | null} */
+  source = null;
+  request = 0;
+  due = 0;
+
+  /** @param {HTMLElement} root @param {() => void} show Draws the frame at `index`. */
+  constructor(root, show) {
+    this.root = part(root, "timeline");
+    this.show = show;
+    this.framesPerSecond = Number(this.root.dataset.fps);
+    this.slider = input(this.root, "frame");
+    this.slider.addEventListener("input", () => {
+      this.pause();
+      this.seek(this.slider.valueAsNumber);
+    });
+    /** @type {import("../figure.js").Actions & {toggle: () => void}} */
+    this.actions = {
+      step: (direction) => this.step(direction),
+      toggle: () => (this.playing ? this.pause() : this.play()),
+    };
+    button(this.root, "play").addEventListener("click", this.actions.toggle);
+    button(this.root, "back").addEventListener("click", () => this.step(-1));
+    button(this.root, "forward").addEventListener("click", () => this.step(1));
+    new IntersectionObserver((entries) => {
+      this.visible = entries[entries.length - 1].isIntersecting;
+      this.plan();
+    }).observe(root);
+  }
+
+  get atEnd() {
+    return this.index === this.steps.length - 1;
+  }
+
+  /** @param {number[]} steps @param {number} index */
+  setSteps(steps, index) {
+    this.steps = steps;
+    this.slider.max = String(steps.length - 1);
+    this.seek(index);
+  }
+
+  /** @param {number} index */
+  seek(index) {
+    this.index = clamp(index, 0, this.steps.length - 1);
+    this.slider.value = String(this.index);
+    this.slider.ariaValueText = `step ${grouped(this.steps[this.index])}`;
+    this.show();
+  }
+
+  /** @param {number} direction */
+  step(direction) {
+    this.pause();
+    if (direction > 0 && this.atEnd && this.source) this.source.step();
+    else this.seek(this.index + direction);
+  }
+
+  play() {
+    if (this.atEnd && !this.source) this.seek(0);
+    this.due = performance.now() + 1000 / this.framesPerSecond;
+    this.setPlaying(true);
+  }
+
+  pause() {
+    this.setPlaying(false);
+  }
+
+  /** @param {boolean} playing */
+  setPlaying(playing) {
+    this.playing = playing;
+    this.root.classList.toggle("playing", playing);
+    fill(this.root, { play: playing ? "Pause" : "Play" });
+    this.plan();
+  }
+
+  plan() {
+    cancelAnimationFrame(this.request);
+    if (this.playing && this.visible) this.request = requestAnimationFrame((now) => this.tick(now));
+  }
+
+  /** @param {number} now */
+  tick(now) {
+    if (this.atEnd && this.source) {
+      this.source.train();
+    } else if (now >= this.due) {
+      this.due = Math.max(now, this.due + 1000 / this.framesPerSecond);
+      this.seek(this.index + 1);
+      if (this.atEnd && !this.source) this.pause();
+    }
+    this.plan();
+  }
+}
