@@ -12,7 +12,7 @@ from jaxboundary.core.network import first_layer_spread
 from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
 from jaxboundary.plots.palette import DARK, LIGHT, UNDECIDED, WASH
 from jaxboundary.site.config import MOST_RATE, MOST_WIDTH
-from jaxboundary.site.packing import GRID_LEVELS, GRID_REACH
+from jaxboundary.site.packing import GRID_LEVELS
 from jaxboundary.site.templates import source
 from jaxboundary.site.userdata import MOST_TRAINING
 
@@ -24,7 +24,6 @@ RULES = {
     "undecided": UNDECIDED,
     "wash": WASH,
     "gridLevels": GRID_LEVELS,
-    "gridReach": GRID_REACH,
     "spreads": {name: first_layer_spread(name) for name in ACTIVATIONS},
     "mostWidth": MOST_WIDTH,
     "mostLayers": 4,

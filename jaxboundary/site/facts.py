@@ -1,31 +1,28 @@
 """The numbers that the prose quotes, as plain values for the templates."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
-from jaxboundary.core.gradient import accuracy, loss, point_error
+from jaxboundary.core.gradient import point_error
 from jaxboundary.core.network import logits, parameter_count
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.failures import Failure, dead_units
-from jaxboundary.site.lessons import STARTS, THREE_OF_FOUR, Lessons, count_solved
-from jaxboundary.site.packing import Json
+from jaxboundary.site.lessons import STARTS, Lessons, count_solved
+from jaxboundary.site.packing import Json, flat_weights
 
 
 def gather_facts(lessons: Lessons, failures: Mapping[str, Failure], sweep: Sweep | None) -> Json:
     """A tree of numbers, in which each run is described as `describe_run` does."""
-    corners: Any = (lessons.giveup.points.x, lessons.giveup.points.y)
-    line = THREE_OF_FOUR.layers[0]
     return {
         "opening": {name: describe_run(model) for name, model in lessons.opening.items()},
         "pulls": describe_run(lessons.pulls),
         "table": worked_step(lessons.table),
         "by_hand": {
-            "weights": [*line.b.tolist(), *line.w[0].tolist()],
-            "loss": float(loss(THREE_OF_FOUR, corners)),
-            "accuracy": float(accuracy(THREE_OF_FOUR, corners)),
+            "weights": flat_weights(lessons.giveup.run.at(0)).tolist(),
+            "loss": float(lessons.giveup.run.loss[0]),
+            "accuracy": float(lessons.giveup.run.accuracy[0]),
         },
         "giveup": describe_run(lessons.giveup),
         "units": {name: describe_run(model) for name, model in lessons.units.items()},

@@ -29,6 +29,7 @@ def neuron(w1: float, w2: float, b: float) -> Network:
 
 EXAMPLE = neuron(3, 2, -0.5)
 PROBE = (0.65, -0.3)
+PULLS_START = neuron(-2.5, 2, 1)
 TABLE_START = neuron(1, -1, 0.5)
 TABLE_POINTS = Points(
     np.array([(1, 0.5), (-0.5, 1), (0.5, -0.5), (-1, 0)]), np.array([1, 1, 0, 0]), name="four"
@@ -57,11 +58,11 @@ def order_lessons(own: Iterable[Sample]) -> dict[str, list[Trial]]:
     return {
         "own": order(own, [16]),
         "opening": order(map(toy, TOYS), [16], seeds=STARTS),
-        "pulls": order([toy("blobs", 32)], [0], seeds=STARTS, steps=FRAMES),
-        "table": [replace(order([four], [0], steps=FRAMES)[0], start=TABLE_START)],
-        "giveup": order([toy("xor_corners")], [0], seeds=STARTS, steps=FRAMES),
+        "pulls": _step_by_step(toy("blobs", 32, noise=0.1), PULLS_START),
+        "table": _step_by_step(four, TABLE_START),
+        "giveup": _step_by_step(toy("xor_corners"), THREE_OF_FOUR),
         "units": order([toy("circles")], [4], COMPARED, seeds=STARTS),
-        "unfold": order([toy("xor_corners")], [2], seeds=UNFOLD_STARTS),
+        "unfold": order([toy("xor_corners")], [2], seeds=UNFOLD_STARTS, steps=300),
         "contrasts": order([toy("spiral")], [4, 16], rates=[0.03, 1.0, 10.0]),
     }
 
@@ -73,9 +74,9 @@ def choose_lessons(trained: Mapping[str, Sweep]) -> Lessons:
     seed = min(STARTS, key=lambda seed: -count_solved(units.where(seed=seed)))
     return Lessons(
         opening={model.settings.dataset: model for model in trained["own"]} | toys,
-        pulls=max(trained["pulls"], key=lambda model: float(model.run.loss[0])),
+        pulls=trained["pulls"].select(),
         table=trained["table"].select(),
-        giveup=max(trained["giveup"], key=lambda model: float(model.run.loss[0])),
+        giveup=trained["giveup"].select(),
         units={name: units.select(activation=name, seed=seed) for name in COMPARED},
         unfold=_first_solved(trained["unfold"]),
         unfold_starts=trained["unfold"],
@@ -86,6 +87,10 @@ def choose_lessons(trained: Mapping[str, Sweep]) -> Lessons:
 def count_solved(models: Iterable[Model]) -> int:
     """How many of these runs ended solved."""
     return sum(model.outcome == "solved" for model in models)
+
+
+def _step_by_step(sample: Sample, start: Network) -> list[Trial]:
+    return [replace(trial, start=start) for trial in order([sample], [0], steps=FRAMES)]
 
 
 def _first_solved(models: Sweep) -> Model:

@@ -41,7 +41,7 @@ class Maths(Extension):
                 raise TemplateSyntaxError(f"in maths, {error}", line, name, filename) from None
             kind = "formula" if inline else "equation"
             lines = "\n" * match[0].count("\n")
-            return f'<span class="{kind}">{"".join(pieces)}{punctuation or ""}</span>{{#{lines}#}}'
+            return f'<span class="{kind}">{"".join(pieces)}{punctuation or ""}</span>{{{{""{lines}}}}}'
 
         return FORMULA.sub(typeset, source) if (name or "").endswith(".html") else source
 
@@ -67,7 +67,7 @@ def subset_font(characters: str) -> bytes:
     from fontTools import subset  # Slow to import, and a cached build never needs it.
 
     path = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    options = subset.Options(flavor="woff", layout_features=["ssty", "dtls"], hinting=False)
+    options = subset.Options(flavor="woff", layout_features=[], hinting=False)
     options.name_IDs += [13, 14]  # The font's licence travels with it.
     options.drop_tables += ["FFTM", "meta"]
     with subset.load_font(str(path), options) as font, io.BytesIO() as file:

@@ -14,13 +14,12 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.points import Points
 from jaxboundary.experiments.samples import Sample
 from jaxboundary.experiments.storage import named_activation
-from jaxboundary.plots.palette import UNDECIDED
 
 Json = dict[str, Any]
 GRID_LEVELS = 16
 """On each side of the boundary."""
 GRID_REACH = 6.0
-"""The score at which a grid's levels end, where ŷ is 0.998."""
+"""The furthest that a grid's levels reach, where ŷ is 0.998."""
 
 
 def as_json(value: Json) -> bytes:
@@ -35,15 +34,14 @@ def pack_floats(values: NDArray[Any], size: int = 4) -> Json:
     if size == 3:
         bits = np.minimum(bits & 0x7FFFFFFF, 0x7F7FFF00) + (bits & 0x80000000) + 0x80
     planes = bits.astype("<u4").view(np.uint8).reshape(-1, 4).T[4 - size :]
-    return _pack_bytes(planes.ravel(), lag=1) | {"size": size}
+    # Neighbours are alike, so each byte's change from the one before it deflates well.
+    changes = np.diff(planes.ravel(), prepend=np.uint8(0))
+    return {"packed": _deflate(changes, zlib.Z_RLE), "size": size}
 
 
-def _pack_bytes(values: NDArray[np.uint8], lag: int) -> Json:
-    """Each byte's change from the one `lag` before it, deflated. Alike neighbours pack small."""
-    changes = np.concatenate([values[:lag], values[lag:] - values[:-lag]])
-    deflate = zlib.compressobj(strategy=zlib.Z_RLE)
-    packed = deflate.compress(changes.tobytes()) + deflate.flush()
-    return {"packed": base64.b64encode(packed).decode(), "lag": lag}
+def _deflate(values: NDArray[Any], strategy: int) -> str:
+    deflate = zlib.compressobj(strategy=strategy)
+    return base64.b64encode(deflate.compress(values.tobytes()) + deflate.flush()).decode()
 
 
 def flat_weights(net: Network) -> NDArray[Any]:
@@ -77,14 +75,15 @@ def pack_grids(model: Model) -> Json:
     steps = run.grid_steps[run.grid_steps < (model.diverged_at or np.inf)]
     p = np.nan_to_num(run.grids[: len(steps)], nan=0.5).clip(1e-4, 1 - 1e-4)
     z = np.log(p / (1 - p))
-    # Levels crowd near 0, where they place the boundary. Only an undecided grid is level 0.
-    levels = np.ceil(GRID_LEVELS * np.sqrt(np.minimum(np.abs(z) / GRID_REACH, 1))).clip(1)
-    decided = np.abs(z).max(axis=(1, 2), keepdims=True) >= UNDECIDED
-    signed = (np.where(z > 0, levels, -levels) * decided).astype(np.int8)
+    # Levels span each grid's own scores, and crowd near 0, where they place the boundary.
+    reach = np.abs(z).max(axis=(1, 2), keepdims=True).clip(1e-9, GRID_REACH)
+    levels = np.ceil(GRID_LEVELS * np.sqrt(np.minimum(np.abs(z) / reach, 1))).clip(1)
+    signed = np.where(z > 0, levels, -levels).astype(np.int8)
     return {
         "steps": steps.tolist(),
         "accuracy": run.accuracy[np.searchsorted(run.steps, steps)].astype(float).round(6).tolist(),
-        "levels": _pack_bytes(signed.ravel().view(np.uint8), lag=p.shape[-1]),
+        "reach": reach.ravel().astype(float).round(4).tolist(),
+        "levels": {"packed": _deflate(signed, zlib.Z_FILTERED)},
         "divergedAt": model.diverged_at,
     }
 
@@ -98,7 +97,8 @@ def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: boo
     """Names, scaling and scaled points; on request the test points, and the values as typed."""
 
     def pack(points: Points) -> Json:
-        packed = {"x": pack_floats(sample.scaling.apply(points.x).T), "y": points.y.tolist()}
+        # Points without a test set are only drawn, never trained on, and need fewer digits.
+        packed = {"x": pack_floats(sample.scaling.apply(points.x).T, 4 if test else 3), "y": points.y.tolist()}
         return packed | ({"values": points.x.tolist()} if values else {})
 
     points = sample.points

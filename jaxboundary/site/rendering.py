@@ -57,7 +57,7 @@ def render_site(
     _prepare(environment, config=config, own=own, facts=json.loads(baked[FACTS]), asset=asset)
     opening = _render(environment, "opening.html")
     sections = [_section(environment, name) for name in config.sections]
-    characters = maths_characters(opening + "".join(section["html"] for section in sections))
+    characters = maths_characters("".join([opening, *(s["html"] for s in sections)]))
     font = cached(cache, characters, lambda: {"font": subset_font(characters)})["font"]
     page = _page(environment, "scripts/article.js", inline) | {
         "opening": opening,

@@ -1,7 +1,7 @@
 // Loads the data that `jaxboundary/site/packing.py` wrote, and unpacks its arrays.
 
 /** @typedef {(name: string) => Promise<any>} Loader Gives a chunk by name, unpacked. */
-/** @typedef {{packed: string, lag: number, size?: number}} Packed */
+/** @typedef {{packed: string, size?: number}} Packed */
 
 const CHUNK_PATIENCE_MS = 30_000;
 
@@ -51,14 +51,14 @@ async function unpack(node) {
 }
 
 /** @param {Packed} array */
-async function unpackArray({ packed, lag, size }) {
+async function unpackArray({ packed, size }) {
   const text = atob(packed);
   const deflated = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) deflated[i] = text.charCodeAt(i);
   const stream = new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Int8Array(await new Response(stream).arrayBuffer());
-  for (let i = lag; i < bytes.length; i++) bytes[i] += bytes[i - lag];
   if (!size) return bytes;
+  for (let i = 1; i < bytes.length; i++) bytes[i] += bytes[i - 1];
   const count = bytes.length / size;
   const bits = new Uint32Array(count);
   for (let plane = 0; plane < size; plane++) {

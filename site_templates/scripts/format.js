@@ -33,11 +33,6 @@ export function grouped(count) {
   return count.toLocaleString("en");
 }
 
-/** @param {string} activation */
-export function activationName(activation) {
-  return activation === "relu" ? "ReLU" : activation;
-}
-
 /** @param {number} width */
 export function widthName(width) {
   return width === 0 ? "neuron" : `${width} unit${width === 1 ? "" : "s"}`;

@@ -6,7 +6,6 @@
  * @property {number} undecided Where no score is further from 0, no boundary is drawn.
  * @property {number} wash How much of a class's colour a certain heatmap takes.
  * @property {number} gridLevels A baked grid's levels on each side of the boundary.
- * @property {number} gridReach The score at which those levels end.
  * @property {Record<string, number>} spreads The first layer's starting spread, by activation.
  * @property {number} mostWidth
  * @property {number} mostLayers

@@ -31,7 +31,7 @@ def draw_stills(
             "pulls": neuron.tug_of_war(lessons.pulls),
             "table": neuron.one_step(lessons.table),
             "challenge": neuron.challenge(lessons.giveup.points),
-            "giveup": networks.moments(lessons.giveup, (0, 4, 12, -1)),
+            "giveup": networks.moments(lessons.giveup, (0, 10, 20, -1)),
             "units": networks.units(lessons.units),
             "unfold": networks.unfolding(lessons.unfold),
             "failures": networks.gallery(failures),

@@ -1,6 +1,7 @@
 """Rows of panels, and the files that they become."""
 
 import io
+import re
 import warnings
 
 import matplotlib
@@ -82,7 +83,17 @@ def as_svg(ax: Axes) -> bytes:
         figure = ax.get_figure(root=True)
         assert figure is not None
         figure.savefig(file, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
-        return file.getvalue()
+        return _slim(file.getvalue().decode()).encode()
+
+
+def _slim(svg: str) -> str:
+    """Matplotlib repeats a marker's style for each point, which is half of a still's bytes."""
+
+    def share_style(run: re.Match[str]) -> str:
+        marks = re.sub(r'(\.\d\d)\d+"', r'\1"', run[0].replace(run[1], ""))
+        return f"<g{run[1]}>{''.join(map(str.strip, marks.splitlines()))}</g>"
+
+    return re.sub(r'<use [^>]*?( style="[^"]*")/>(?:\s*<use [^>]*?\1/>)+', share_style, svg)
 
 
 def _panel(figure: Figure, *inches: float) -> Axes:

@@ -3,7 +3,7 @@
 import { readDataset } from "../datasets.js";
 import { fill, findAll, input, part, select, stamp } from "../dom.js";
 import { Errand } from "../errands.js";
-import { activationName, widthName } from "../format.js";
+import { widthName } from "../format.js";
 import { rowPlace } from "../lab/settings.js";
 import { AtlasCell } from "../parts/cell.js";
 import { Timeline } from "../parts/timeline.js";
@@ -57,11 +57,11 @@ export function atlasFigure(figure) {
       while (shelves.length < rows.length) shelves.push(addShelf());
       shelves.forEach(({ element }, i) => (element.hidden = i >= rows.length));
       cells = rows.flatMap((row, i) => {
-        const titles = { dataset: row.dataset, activation: activationName(row.activation), rate: `rate ${row.rate}` };
-        fill(shelves[i].element, { row: titles[axis] });
+        const title = (axis === "rate" ? "rate " : "") + select(root, axis).options[i].text;
+        fill(shelves[i].element, { row: title });
         const { points } = readDataset(chunks[2 * i + 1]);
         shelves[i].cells.forEach((cell, k) => {
-          cell.hold(chunks[2 * i].cells[k], points, { ...row, width: catalogue.widths[k] }, titles[axis]);
+          cell.hold(chunks[2 * i].cells[k], points, { ...row, width: catalogue.widths[k] }, title);
         });
         return shelves[i].cells;
       });

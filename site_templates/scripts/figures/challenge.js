@@ -9,7 +9,7 @@ import { decimal, nats } from "../format.js";
 import { loneNeuron, measure, scoreAt } from "../networks.js";
 import { pointLoss } from "../numerics.js";
 import { addNeuronHandles } from "../parts/arrow.js";
-import { drawLabel } from "../parts/marks.js";
+import { drawDisc, drawLabel } from "../parts/marks.js";
 import { Plane } from "../parts/plane.js";
 
 /** @param {import("../figure.js").Figure} figure */
@@ -26,10 +26,11 @@ export function challengeFigure(figure) {
       scores().forEach((z, i, all) => {
         const { x1, x2, y } = data.points[i];
         const right = +(z > 0) === y;
-        const verdict = isUndecided(Float32Array.from(all)) ? "undecided" : right ? "right" : "WRONG";
+        const verdict = isUndecided(Float32Array.from(all)) ? "undecided" : right ? "right" : "wrong";
+        if (verdict === "wrong") drawDisc(plane.surface, [x1, x2], 1.9 * plane.radius, { colour: plane.surface.colours.ink, width: 1.5 });
         const side = -Math.sign(x2);
-        drawLabel(plane.surface, verdict, [x1, x2], { shift: [0, 2.5 * side - 0.6], bold: true });
-        drawLabel(plane.surface, `loss ${decimal(pointLoss(z, y))}`, [x1, x2], { shift: [0, 2.5 * side + 0.6] });
+        drawLabel(plane.surface, verdict, [x1, x2], { shift: [0, 2.7 * side - 0.6], bold: true });
+        drawLabel(plane.surface, `loss ${decimal(pointLoss(z, y))}`, [x1, x2], { shift: [0, 2.7 * side + 0.6] });
       });
 
     /** @param {number[]} chosen */

@@ -62,7 +62,7 @@ export function pullsFigure(figure) {
 /** All from one origin, on equal scales. @param {Surface} surface @param {Pull[]} pulls */
 function drawPullsOnW(surface, pulls) {
   const { colours, em } = surface;
-  const [across, up] = [[-0.35, 0.95], [-0.35, 0.95]];
+  const [across, up] = [[-0.2, 1], [-0.3, 0.9]];
   surface.map(across, up, [2.6, 0.9, 0, 1.7]);
   drawLines(surface, [across.map((x) => [x, 0]), up.map((y) => [0, y])], { colour: colours.rule });
   drawTicks(surface, roundTicks(across[0], across[1], 3), roundTicks(up[0], up[1], 3));
@@ -72,7 +72,7 @@ function drawPullsOnW(surface, pulls) {
   drawPoints(surface, pulls, 0.27 * em);
   const { x1, x2 } = meanPull(pulls);
   drawArrow(surface, [0, 0], [x1, x2], { colour: colours.ink, width: 3 });
-  drawLabel(surface, "mean", [0, 0], { align: "right", shift: [-0.4, 0.9], bold: true });
+  drawLabel(surface, "mean", [x1, x2], { align: "left", shift: [0.4, -0.5], bold: true });
 }
 
 /** Each point is a row. @param {Surface} surface @param {Pull[]} pulls */

@@ -34,8 +34,8 @@ export function unfoldFigure(figure) {
     /** @param {Plane} plane @param {import("../datasets.js").Point[]} points */
     const letter = ({ surface }, points) =>
       points.forEach(({ x1, x2 }, i) => {
-        // Two corners may land on one spot, so their letters go on opposite sides.
-        drawLabel(surface, "ABCD"[i], [x1, x2], { shift: [i < 2 ? 1.4 : -1.4, 0], bold: true });
+        // Two corners may land on one spot, so their letters go on different sides.
+        drawLabel(surface, "ABCD"[i], [x1, x2], { shift: i < 2 ? [-1.5 * Math.sign(x1), 0] : [0, 1.5 * Math.sign(x2)], bold: true });
       });
     player.plane.under = () => {
       drawLines(player.plane.surface, paper, { colour: player.plane.surface.colours.muted, alpha: 0.3 });

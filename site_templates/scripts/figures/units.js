@@ -4,7 +4,7 @@ import { fill, find, findAll } from "../dom.js";
 import { finish } from "../errands.js";
 import { sampleField } from "../field.js";
 import { signed } from "../format.js";
-import { biasIndex, upToUnit } from "../networks.js";
+import { biasIndex, outputsAt, upToUnit } from "../networks.js";
 import { drawUnit, sampleUnits } from "../parts/heat.js";
 import { DASHED, drawLines } from "../parts/marks.js";
 import { Picture } from "../parts/picture.js";
@@ -37,9 +37,16 @@ export function unitsFigure(figure) {
       const { net } = frame;
       const output = biasIndex(net, 2, 0);
       units.forEach(({ root }, unit) => fill(root, { weight: signed(net.weights[output + 1 + unit], 1) }));
-      fill(figure.root, { bias: signed(net.weights[output], 1) });
+      // A unit that is switched off is held at its output in the centre, which joins the bias.
+      const weights = net.weights.slice();
+      const centre = outputsAt(net, { x1: 0, x2: 0 }).slice(2);
+      units.forEach(({ on }, unit) => {
+        if (on.checked) return;
+        weights[output] += weights[output + 1 + unit] * centre[unit];
+        weights[output + 1 + unit] = 0;
+      });
+      fill(figure.root, { bias: signed(weights[output], 1) });
       if (units.every(({ on }) => on.checked)) return frame;
-      const weights = net.weights.map((weight, i) => (units[i - output - 1]?.on.checked === false ? 0 : weight));
       return finish(scoreFrame(frame.step, { ...net, weights }, frame.data));
     };
     player.onFrame = ({ net }) => {
@@ -50,16 +57,17 @@ export function unitsFigure(figure) {
       });
     };
 
+    const chosenRun = () => runs.find(({ origin }) => origin.net.activation === activation.get()) ?? runs[0];
     /** @param {number} [step] */
-    const show = (step) => {
-      const chosen = runs.find(({ frames }) => frames[0].net.activation === activation.get());
-      player.show(chosen ?? runs[0], step);
-    };
+    const show = (step) => player.show(chosenRun(), step);
     const activation = figure.choice("activation", () => show());
     show(Infinity);
+    /** The `count` units with the largest weights stay on. */
     const set = (/** @type {{activation: string, count: number}} */ chosen) => {
       activation.set(chosen.activation);
-      units.forEach(({ on }, unit) => (on.checked = unit < chosen.count));
+      const { net } = chosenRun().frames[chosenRun().frames.length - 1];
+      const sizes = [...net.weights.subarray(biasIndex(net, 2, 0) + 1)].map(Math.abs);
+      units.forEach(({ on }, unit) => (on.checked = sizes.filter((size) => size > sizes[unit]).length < chosen.count));
       show(Infinity);
     };
     figure.offer({ ...player.timeline.actions, set });

@@ -1,7 +1,7 @@
 // One run of the atlas, drawn from its baked grids.
 
 import { fill, find } from "../dom.js";
-import { asField, sampleField } from "../field.js";
+import { asField, isUndecided, sampleField } from "../field.js";
 import { percent, widthName } from "../format.js";
 import { writeLink } from "../lab/link.js";
 import { bakedSettings, sizesOf } from "../lab/settings.js";
@@ -14,6 +14,7 @@ import { Picture } from "./picture.js";
  * @typedef {object} Grids
  * @property {number[]} steps
  * @property {number[]} accuracy
+ * @property {number[]} reach The score of each grid's last level.
  * @property {Int8Array} levels
  * @property {number | null} divergedAt
  * @property {number} [starts] How many were tried, if more than one was.
@@ -21,9 +22,9 @@ import { Picture } from "./picture.js";
  * @property {Float32Array[]} [ends] Their last weights.
  */
 
-/** The score at the middle of a level, undoing `pack_grids`. @param {number} level */
-function scoreOfLevel(level) {
-  return Math.sign(level) * RULES.gridReach * ((Math.abs(level) - 0.5) / RULES.gridLevels) ** 2;
+/** The middle of a level as a share of the reach, undoing `pack_grids`. @param {number} level */
+function shareOfLevel(level) {
+  return Math.sign(level) * ((Math.abs(level) - 0.5) / RULES.gridLevels) ** 2;
 }
 
 export class AtlasCell {
@@ -61,13 +62,13 @@ export class AtlasCell {
     const area = grids.levels.length / grids.steps.length;
     const diverged = step >= (grids.divergedAt ?? Infinity);
     const z = new Float32Array(area);
-    for (let i = 0; i < area && !diverged; i++) z[i] = scoreOfLevel(grids.levels[index * area + i]);
+    for (let i = 0; i < area && !diverged; i++) z[i] = grids.reach[index] * shareOfLevel(grids.levels[index * area + i]);
     picture.field = asField(z);
     this.others = [];
     picture.surface.redraw();
 
     const accuracy = grids.accuracy[index];
-    const score = diverged ? "diverged" : z[0] === 0 ? "undecided" : percent(accuracy);
+    const score = diverged ? "diverged" : isUndecided(z) ? "undecided" : percent(accuracy);
     fill(root, { score, title: this.title });
     root.classList.toggle("solved", !diverged && isSolved(accuracy));
     if (root instanceof HTMLAnchorElement) {

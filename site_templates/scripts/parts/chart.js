@@ -39,7 +39,7 @@ export class LossChart {
     const powers = [0, ...Array.from({ length: Math.log10(last) + 1 }, (_, power) => 10 ** power)];
     const across = long ? powers.map((s) => ({ at: along(s), text: grouped(s) })) : roundTicks(0, last);
     const top = 1.08 * Math.max(0.75, ceiling(run.frames, test));
-    drawChartAxes(surface, [0, along(last)], [0, top], { across });
+    drawChartAxes(surface, [0, along(last)], [0, top], { across, up: roundTicks(0, top, 4.9) });
 
     /** @type {(frames: Frame[], series: "loss" | "testLoss") => number[][][]} */
     const curve = (frames, series) => [

@@ -104,7 +104,9 @@ export function drawLabel(surface, text, place, { colour, align = "center", shif
   if (bold) context.font = `bold ${surface.font}`;
   Object.assign(context, { textAlign: align, textBaseline: "middle", lineWidth: 3 });
   Object.assign(context, { fillStyle: colour ?? colours.ink, strokeStyle: colours.paper });
+  context.globalAlpha = 0.55;
   context.strokeText(text, x, y);
+  context.globalAlpha = 1;
   context.fillText(text, x, y);
   context.restore();
 }
