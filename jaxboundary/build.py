@@ -1,6 +1,7 @@
 """Build the explorable article: python -m jaxboundary.build."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -103,4 +104,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 if __name__ == "__main__":
+    # Tracing and drawing make millions of objects, and sweeping them often costs a second.
+    gc.freeze()
+    gc.set_threshold(500_000)
     sys.exit(main())

@@ -1,7 +1,7 @@
 """Training: a scan over frames around a loop over the steps of a frame."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple, Protocol
 
 import jax
@@ -15,8 +15,8 @@ from jaxboundary.core.checks import InputError, check_amount, check_count, is_kn
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.gradient import Batch, checked_data, decayed_gradients, descend, measure
 from jaxboundary.core.grid import EXTENT, Extent, Lattice, checked_lattice, probability_grid
+from jaxboundary.core.hints import as_one_kernel, compiler_options, suits_one_kernel
 from jaxboundary.core.network import Network
-from jaxboundary.core.one_kernel import as_one_kernel, suits_one_kernel
 from jaxboundary.core.run import Run
 
 MOST_STEPS = 2**31 - 1
@@ -24,6 +24,8 @@ MOST_STEPS = 2**31 - 1
 
 class Optimizer(Protocol):
     """The part of an Optax `GradientTransformation` that training uses."""
+
+    def __hash__(self) -> int: ...
 
     def init(self, params: Any, /) -> Any:
         """The starting state."""
@@ -64,6 +66,9 @@ class Snapshots(NamedTuple):
     test_loss: Array | None
     test_accuracy: Array | None
     grids: Array | None
+
+
+Program = Callable[[Problem, ArrayLike], Snapshots]
 
 
 def train(
@@ -107,9 +112,9 @@ def train(
     plan = make_plan(net.inputs, optimizer, grid_size, grid_every, extent)
     if np.ndim(steps_per_frame) == 0:
         plan = plan._replace(steps_per_frame=int(gaps[-1]))
-    # The hint is for a whole program, so not for a part of the caller's jit, vmap or grad.
-    alone = all(map(is_known, jax.tree.leaves(problem)))
-    taken = compiled(problem, gaps, plan, one_kernel=alone and is_small(problem, plan))
+    # Hints are for a whole program, so not for a part of the caller's jit, vmap or grad.
+    alone = all(map(is_known, jax.tree.leaves((problem, jax.device_put(gaps)))))
+    taken = compiled(plan)(problem, gaps) if alone else _nested(problem, gaps, plan)
     run: Run = jax.tree.map(jnp.asarray, as_run(taken, gaps, plan))
     return run
 
@@ -147,17 +152,24 @@ def snapshots(problem: Problem, gaps: Array, plan: Plan) -> Snapshots:
     return Snapshots(params, scores[0], scores[1], scores[2], scores[3], grids)
 
 
-@partial(jax.jit, static_argnames=("plan", "one_kernel", "stacked"))
-def compiled(
-    problem: Problem, gaps: Array, plan: Plan, *, one_kernel: bool, stacked: bool = False
-) -> Snapshots:
+_nested = jax.jit(snapshots, static_argnames="plan")
+
+
+@lru_cache(maxsize=64)
+def compiled(plan: Plan, *, stacked: bool = False) -> Program:
     """`snapshots` of one problem, or vmapped over a stack of problems that share their shapes.
 
     A stack's results are indexed [frame, problem], as the scan writes them.
     """
-    function = partial(snapshots, plan=plan)
-    program = jax.vmap(function, in_axes=(0, None), out_axes=1) if stacked else function
-    return as_one_kernel(program, problem, gaps) if one_kernel else program(problem, gaps)
+
+    def program(problem: Problem, gaps: Array) -> Snapshots:
+        one = partial(snapshots, plan=plan)
+        function = jax.vmap(one, in_axes=(0, None), out_axes=1) if stacked else one
+        if plan.optimizer is None and suits_one_kernel(problem.net, problem.data.y.shape[-1]):
+            return as_one_kernel(function, problem, gaps)
+        return function(problem, gaps)
+
+    return jax.jit(program, compiler_options=compiler_options())
 
 
 def as_run(taken: Snapshots, gaps: NDArray[np.int32], plan: Plan) -> Run:
@@ -165,11 +177,6 @@ def as_run(taken: Snapshots, gaps: NDArray[np.int32], plan: Plan) -> Run:
     steps: Any = np.cumsum(gaps, dtype=np.int32)
     grid_steps = steps[plan.lattice.frames(last=len(gaps) - 1)] if plan.lattice else None
     return Run(steps=steps, grid_steps=grid_steps, extent=plan.extent, **taken._asdict())
-
-
-def is_small(problem: Problem, plan: Plan) -> bool:
-    """Whether to compile this problem as one kernel."""
-    return plan.optimizer is None and suits_one_kernel(problem.net, len(problem.data.y))
 
 
 def frame_gaps(frames: int, steps_per_frame: int | Sequence[int]) -> NDArray[np.int32]:

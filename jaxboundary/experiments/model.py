@@ -85,7 +85,8 @@ class Model:
 
     def predict(self, x: ArrayLike) -> NDArray[Any]:
         """The likelier label for each point, (n,)."""
-        return np.where(self.decision_function(x) > 0, self.classes_[1], self.classes_[0])
+        labels: NDArray[Any] = self.classes_[(self.decision_function(x) > 0).astype(int)]
+        return labels
 
     @property
     def coef_(self) -> Floats:

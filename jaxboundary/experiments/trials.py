@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import jax
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from jaxboundary.core.network import Network, parameter_count, scatter_weights
 from jaxboundary.core.run import Run
-from jaxboundary.core.training import Plan, Problem, as_run, compiled, is_small
+from jaxboundary.core.training import Plan, Problem, Program, as_run, compiled
 from jaxboundary.experiments.model import Model, Settings
 from jaxboundary.experiments.outcomes import judge
 from jaxboundary.experiments.padding import pad, unpad
@@ -57,14 +57,15 @@ def train_trials(
 ) -> list[Model]:
     """A model for each trial, in order."""
     programs = _stacks_by_program(_jobs(trials))
+    train_stack = partial(_train_stack, compiled(plan, stacked=True), plan)
     models: dict[Trial, Model] = {}
     # One small XLA program keeps only one core busy, and releases the GIL while it runs.
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         # A program's first stack compiles it. The others wait for that, or they would as well.
-        firsts = [pool.submit(_train_stack, stacks[0], size, plan) for size, stacks in programs]
+        firsts = [pool.submit(train_stack, stacks[0], size) for size, stacks in programs]
         later = [
-            pool.submit(_train_stack, stack, size, plan, after=first)
+            pool.submit(train_stack, stack, size, after=first)
             for first, (size, stacks) in zip(firsts, programs, strict=True)
             for stack in stacks[1:]
         ]
@@ -118,7 +119,7 @@ def _stacks_by_program(jobs: list[Job]) -> list[tuple[int, list[list[Job]]]]:
 
 
 def _train_stack(
-    jobs: list[Job], size: int, plan: Plan, after: Future[Any] | None = None
+    program: Program, plan: Plan, jobs: list[Job], size: int, after: Future[Any] | None = None
 ) -> dict[Trial, Model]:
     if after:
         after.result()
@@ -128,8 +129,7 @@ def _train_stack(
     gaps = jobs[0].trial.gaps
     # JAX's settings are per thread, and the caller's choice of float64 shows in the data.
     with jax.enable_x64(stack.data.x.dtype == np.float64):
-        small = is_small(problems[0], plan)
-        taken = jax.device_get(compiled(stack, gaps, plan, one_kernel=small, stacked=True))
+        taken = jax.device_get(program(stack, gaps))
     models = {}
     for lane, (trial, start, _) in enumerate(jobs):
         own = jax.tree.map(lambda array, lane=lane: array[:, lane], taken)

@@ -19,8 +19,8 @@ from jaxboundary.core.checks import InputError, check_count
 from jaxboundary.core.grid import Extent, Lattice
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Floats, Points, as_features
 from jaxboundary.experiments.outcomes import percent
+from jaxboundary.experiments.points import Floats, Points, as_features
 from jaxboundary.plots.boundary import view_of
 from jaxboundary.plots.drawing import HEAT, draw_legend, draw_points, name_axes
 from jaxboundary.plots.palette import LIGHT, UNDECIDED
@@ -53,7 +53,8 @@ def animate(model: Model, path: PathLike, *, size: int = 480, fps: int = 20) -> 
             if i and step == model.diverged_at:
                 break
             z = network_scores(run.at(i), grid).reshape(LATTICE_SIZE, LATTICE_SIZE)
-            caption = f"step {step:,}    loss {run.loss[i]:.3g}    accuracy {percent(float(run.accuracy[i]))}"
+            accuracy = percent(float(run.accuracy[i]))
+            caption = f"step {step:,}    loss {run.loss[i]:.3g}    accuracy {accuracy}"
             frames.append(stage.paint(z, caption))
         durations = [duration] * (len(frames) - 1) + [LAST_FRAME_MS]
         frames[0].save(

@@ -8,11 +8,11 @@ from matplotlib.collections import LineCollection
 
 from jaxboundary.core.checks import InputError, check_name
 from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.outcomes import percent
 from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.experiments.sweeping import AXES
 from jaxboundary.plots.curves import describe
 from jaxboundary.plots.drawing import HEAT, axes_or_new, boundary_lines, draw_points
-from jaxboundary.experiments.outcomes import percent
 from jaxboundary.plots.palette import LIGHT, UNDECIDED
 
 MOST_CELLS = 400

@@ -6,8 +6,8 @@ import re
 import jinja2
 from rjsmin import jsmin
 
-from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.activations import ACTIVATIONS
+from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import first_layer_spread
 from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
 from jaxboundary.plots.palette import DARK, LIGHT, UNDECIDED, WASH

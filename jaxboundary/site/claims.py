@@ -6,9 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from jaxboundary.plots.palette import UNDECIDED
-from jaxboundary.site.packing import Json
 from jaxboundary.site.failures import WOBBLE, Failure, overfit, rises
 from jaxboundary.site.lessons import Lessons
+from jaxboundary.site.packing import Json
 
 
 class FalseClaimError(RuntimeError):
@@ -72,11 +72,11 @@ def _failure_claims(failures: Mapping[str, Failure], facts: Json) -> dict[str, b
     }
     memorised = facts["failures"]["overfit"]
     return claims | {
-        "no start solves the narrow network": failures["narrow"].count == 0,
+        "no start solves the narrow network": failures["narrow"].tally == 0,
         "the slow run's loss never rises": rises(failures["slow"].run) == 0,
-        "the overshooting run's loss keeps rising": failures["overshoot"].count >= WOBBLE,
-        "large steps kill ReLUs": failures["dead"].count > 0,
-        "other starts of the unlucky network succeed": failures["start"].count > 0,
+        "the overshooting run's loss keeps rising": failures["overshoot"].tally >= WOBBLE,
+        "large steps kill ReLUs": failures["dead"].tally > 0,
+        "other starts of the unlucky network succeed": failures["start"].tally > 0,
         "the overfitted run learns its points while its test loss climbs": (
             _solved(memorised["run"]) and overfit(failures["overfit"].run) > 0.1
         ),

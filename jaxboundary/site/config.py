@@ -81,7 +81,9 @@ def read_config(path: Path) -> Config:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         checks = _CHECKS | {"data": partial(_sources, folder=path.parent)}
-        chosen = {key: checks[check_name("a key", key, checks)](key, table[key]) for key in table}
+        chosen: dict[str, Any] = {
+            key: checks[check_name("a key", key, checks)](key, table[key]) for key in table
+        }
     except UnicodeDecodeError:
         raise InputError(f"{path}: must be saved as UTF-8.") from None
     except (InputError, tomllib.TOMLDecodeError) as error:

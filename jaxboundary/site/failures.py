@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jaxboundary.core.network import forward
+from jaxboundary.core.network import Network, forward
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Trial
@@ -24,7 +24,7 @@ class Failure(NamedTuple):
 
     run: Model
     cure: Model
-    count: int = 0
+    tally: int = 0
 
 
 def order_failures() -> dict[str, list[Trial]]:
@@ -67,7 +67,8 @@ def rises(model: Model) -> int:
 
 def dead_units(model: Model, frame: int) -> int:
     """How many hidden ReLUs output 0 for every training point."""
-    sums = forward(model.run.at(frame), model.sample.batches[0].x)[1][0]
+    hidden_layer = Network(model.run.at(frame).layers[:1])
+    sums = forward(hidden_layer, model.sample.batches[0].x)[1][0]
     return int(np.sum(np.max(np.asarray(sums), axis=1) <= 0))
 
 
@@ -90,7 +91,7 @@ def _worst_cured(runs: Sweep, rate: float, count: Callable[[Model], int], least:
     found = [Failure(run, cure, count(run)) for run, cure in pairs if run.diverged_at is None]
     return max(
         found,
-        key=lambda f: (f.cure.outcome == "solved" != f.run.outcome, f.count >= least, _loss(f.run)),
+        key=lambda f: (f.cure.outcome == "solved" != f.run.outcome, f.tally >= least, _loss(f.run)),
     )
 
 

@@ -41,7 +41,9 @@ class Maths(Extension):
                 raise TemplateSyntaxError(f"in maths, {error}", line, name, filename) from None
             kind = "formula" if inline else "equation"
             lines = "\n" * match[0].count("\n")
-            return f'<span class="{kind}">{"".join(pieces)}{punctuation or ""}</span>{{{{""{lines}}}}}'
+            return (
+                f'<span class="{kind}">{"".join(pieces)}{punctuation or ""}</span>{{{{""{lines}}}}}'
+            )
 
         return FORMULA.sub(typeset, source) if (name or "").endswith(".html") else source
 

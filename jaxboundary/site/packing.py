@@ -98,7 +98,10 @@ def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: boo
 
     def pack(points: Points) -> Json:
         # Points without a test set are only drawn, never trained on, and need fewer digits.
-        packed = {"x": pack_floats(sample.scaling.apply(points.x).T, 4 if test else 3), "y": points.y.tolist()}
+        packed = {
+            "x": pack_floats(sample.scaling.apply(points.x).T, 4 if test else 3),
+            "y": points.y.tolist(),
+        }
         return packed | ({"values": points.x.tolist()} if values else {})
 
     points = sample.points

@@ -100,6 +100,8 @@ document.addEventListener("click", (event) => {
     followLabLink(); // The address does not change, so no event would say so.
   } else if (target.dataset.copy) {
     const code = document.getElementById(target.dataset.copy)?.textContent ?? "";
-    void copyText(code).then((done) => (target.textContent = done ? "Copied" : "Select it to copy"));
+    void copyText(code).then(
+      (done) => (target.textContent = done ? "Copied" : "Select it to copy"),
+    );
   }
 });

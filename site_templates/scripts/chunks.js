@@ -42,7 +42,10 @@ function runScript(url) {
   });
 }
 
-/** The tree, with a typed array in place of each packed one. @param {any} node @returns {Promise<any>} */
+/**
+ * The tree, with a typed array in place of each packed one.
+ * @param {any} node @returns {Promise<any>}
+ */
 async function unpack(node) {
   if (node === null || typeof node !== "object" || typeof node[0] === "number") return node;
   if ("packed" in node) return unpackArray(node);

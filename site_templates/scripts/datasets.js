@@ -33,13 +33,19 @@ export function readDataset(chunk) {
   return { ...chunk, points: read(chunk.points), test: chunk.test ? read(chunk.test) : [] };
 }
 
-/** The same names and units, for other points. @param {Dataset} data @param {Point[]} points @param {Point[]} test */
+/**
+ * The same names and units, for other points.
+ * @param {Dataset} data @param {Point[]} points @param {Point[]} test
+ */
 export function withPoints(data, points, test) {
   const share = points.filter(({ y }) => y === 1).length / points.length;
   return { ...data, points, test, share };
 }
 
-/** Points as typed arrays. A list of points is never changed in place. @param {(Place & {y?: number})[]} points */
+/**
+ * Points as typed arrays. A list of points is never changed in place.
+ * @param {(Place & {y?: number})[]} points
+ */
 export function asBatch(points) {
   const batch = batchOfPoints.get(points) ?? {
     x1: Float64Array.from(points, ({ x1 }) => x1),
@@ -63,7 +69,10 @@ export function inOwnUnits({ center, spread }, { x1, x2 }, digits) {
   });
 }
 
-/** A bare number reads better after the label's name: "Purchased 1". @param {Dataset} data @param {number} y */
+/**
+ * A bare number reads better after the label's name: "Purchased 1".
+ * @param {Dataset} data @param {number} y
+ */
 export function className({ classes, label }, y) {
   return Number.isNaN(Number(classes[y])) ? classes[y] : `${label || "class"} ${classes[y]}`;
 }

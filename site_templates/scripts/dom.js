@@ -54,13 +54,17 @@ export function fill(root, texts) {
   }
 }
 
-/** Show a number in a field, unless it is being typed. @param {HTMLInputElement} field @param {string} text */
+/**
+ * Show a number in a field, unless it is being typed.
+ * @param {HTMLInputElement} field @param {string} text
+ */
 export function showValue(field, text) {
   if (field.dataset.typing === undefined && field.value !== text) field.value = text;
 }
 
 /**
- * Report each number that is entered. One that is out of range is refused, and the browser says why.
+ * Report each number that is entered. One that is out of range is refused, and the browser says
+ * why.
  * @param {HTMLInputElement} field @param {(value: number) => void} accept
  */
 export function onNumber(field, accept) {

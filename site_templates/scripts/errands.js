@@ -7,7 +7,10 @@ const SLICE_MS = 3;
 const unfinishedErrands = new Set();
 let slicePlanned = false;
 
-/** Run a job until it ends or the time is up; true if it ended. @param {Generator} job @param {number} ms */
+/**
+ * Run a job until it ends or the time is up; true if it ended.
+ * @param {Generator} job @param {number} ms
+ */
 export function advance(job, ms) {
   const deadline = performance.now() + ms;
   while (!job.next().done) if (performance.now() > deadline) return false;

@@ -34,7 +34,9 @@ export function lattice(size) {
   return batch;
 }
 
-/** @param {import("./numerics.js").Net} net @param {number} size @returns {Generator<void, Field>} */
+/**
+ * @param {import("./numerics.js").Net} net @param {number} size @returns {Generator<void, Field>}
+ */
 export function* sampleField(net, size) {
   const z = new Float32Array(size * size);
   const batch = lattice(size);
@@ -53,7 +55,10 @@ export function asField(z) {
   return { size, z, lines: isUndecided(z) ? [] : traceBoundary(z, size) };
 }
 
-/** Whether these scores are so near 0 that their signs are rounding noise. @param {Float32Array} z */
+/**
+ * Whether these scores are so near 0 that their signs are rounding noise.
+ * @param {Float32Array} z
+ */
 export function isUndecided(z) {
   return z.every((score) => Math.abs(score) < RULES.undecided);
 }
@@ -83,7 +88,9 @@ function traceBoundary(z, size) {
   const crossing = (edge) => {
     const [i, up] = [edge >> 1, edge & 1];
     const t = z[i] / (z[i] - z[i + (up ? size : 1)]) || 0;
-    return [(i % size) + t * (1 - up), Math.floor(i / size) + t * up].map((k) => coordinate(k, size));
+    return [(i % size) + t * (1 - up), Math.floor(i / size) + t * up].map((k) =>
+      coordinate(k, size),
+    );
   };
   const reached = new Set(next.values());
   const open = [...next.keys()].filter((edge) => !reached.has(edge));
@@ -91,7 +98,7 @@ function traceBoundary(z, size) {
   for (const start of [...open, ...next.keys()]) {
     if (!next.has(start)) continue;
     const line = [];
-    for (let edge = /** @type {number | undefined} */ (start); edge !== undefined; ) {
+    for (let edge = /** @type {number | undefined} */ (start); edge !== undefined;) {
       line.push(crossing(edge));
       const following = next.get(edge);
       next.delete(edge);

@@ -11,10 +11,16 @@ export function loneNeuron(weights) {
   return { sizes: [2, 1], activation: "linear", weights: Float64Array.from(weights) };
 }
 
-/** What each input and unit outputs at one place, ending with z. @param {Net} net @param {Place} place */
+/**
+ * What each input and unit outputs at one place, ending with z.
+ * @param {Net} net @param {Place} place
+ */
 export function outputsAt(net, place) {
   const rows = forward(net, asBatch([place]), 0);
-  return Array.from({ length: firstRow(net.sizes, net.sizes.length) }, (_, row) => rows[row * BLOCK]);
+  return Array.from(
+    { length: firstRow(net.sizes, net.sizes.length) },
+    (_, row) => rows[row * BLOCK],
+  );
 }
 
 /** @param {Net} net @param {Place} place */
@@ -22,7 +28,10 @@ export function scoreAt(net, place) {
   return outputsAt(net, place)[firstRow(net.sizes, net.sizes.length - 1)];
 }
 
-/** Where a unit's bias lies among the weights. @param {Net} net @param {number} layer @param {number} unit */
+/**
+ * Where a unit's bias lies among the weights.
+ * @param {Net} net @param {number} layer @param {number} unit
+ */
 export function biasIndex({ sizes }, layer, unit) {
   return firstWeight(sizes, layer) + unit * (sizes[layer - 1] + 1);
 }
@@ -34,7 +43,10 @@ export function biasIndex({ sizes }, layer, unit) {
 export function upToUnit(net, layer, unit) {
   const at = biasIndex(net, layer, unit);
   const below = net.weights.subarray(0, firstWeight(net.sizes, layer));
-  const weights = Float64Array.of(...below, ...net.weights.subarray(at, at + net.sizes[layer - 1] + 1));
+  const weights = Float64Array.of(
+    ...below,
+    ...net.weights.subarray(at, at + net.sizes[layer - 1] + 1),
+  );
   return { ...net, sizes: [...net.sizes.slice(0, layer), 1], weights };
 }
 

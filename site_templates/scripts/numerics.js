@@ -202,7 +202,8 @@ function applySlope(name, h, errors, row, n) {
   const end = row + n;
   let sum = 0;
   if (name === "tanh") for (let p = row; p < end; p++) sum += errors[p] *= 1 - h[p] * h[p];
-  else if (name === "sigmoid") for (let p = row; p < end; p++) sum += errors[p] *= h[p] * (1 - h[p]);
+  else if (name === "sigmoid")
+    for (let p = row; p < end; p++) sum += errors[p] *= h[p] * (1 - h[p]);
   else if (name === "relu") for (let p = row; p < end; p++) sum += errors[p] *= +(h[p] > 0);
   else for (let p = row; p < end; p++) sum += errors[p];
   return sum;

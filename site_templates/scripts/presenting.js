@@ -28,7 +28,8 @@ export function offerPresenting(root, actions) {
   });
   addEventListener("keydown", (event) => {
     const listening = isPresenting() || root.classList.contains("alone");
-    if (!listening || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!listening || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
+      return;
     const inField = event.target instanceof Element && event.target.matches("input, select");
     if (event.key === "Escape") present(false);
     else if (inField && !event.key.startsWith("Page")) return;

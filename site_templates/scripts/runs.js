@@ -25,7 +25,10 @@ import { RULES } from "./rules.js";
  */
 
 /** @param {any} packed @param {import("./datasets.js").Dataset} data @returns {Run} */
-export function readRun({ hidden, activation, rate, decay, divergedAt, gaps, weights, scores }, data) {
+export function readRun(
+  { hidden, activation, rate, decay, divergedAt, gaps, weights, scores },
+  data,
+) {
   const sizes = [2, ...hidden, 1];
   const count = gaps.length;
   /** @type {Frame[]} */
@@ -49,9 +52,15 @@ export function readLesson(chunk) {
   return chunk.runs.map((/** @type {unknown} */ run) => readRun(run, data));
 }
 
-/** The last of these rising steps that is no later than `step`. @param {number[]} steps @param {number} step */
+/**
+ * The last of these rising steps that is no later than `step`.
+ * @param {number[]} steps @param {number} step
+ */
 export function indexAtStep(steps, step) {
-  return Math.max(0, steps.findLastIndex((own) => own <= step));
+  return Math.max(
+    0,
+    steps.findLastIndex((own) => own <= step),
+  );
 }
 
 /** @param {Run} run */
@@ -64,7 +73,10 @@ export function isSolved(accuracy) {
   return accuracy >= RULES.solved - RULES.rounding;
 }
 
-/** Whether the loss is above where the run, and any change to it, began. @param {Run} run @param {Frame} frame */
+/**
+ * Whether the loss is above where the run, and any change to it, began.
+ * @param {Run} run @param {Frame} frame
+ */
 export function isUnstable({ frames, origin, edited }, frame) {
   const start = Math.max(frames[0].loss || 0, edited ? origin.loss : 0);
   return frame.loss > start + RULES.rounding;

@@ -52,7 +52,13 @@ def versus(label, ours, peers, target):
     """A row that compares us with the fastest of `peers`, a dict of times."""
     name = min(peers, key=peers.get)
     ratio = peers[name] / ours
-    row(label, show(ours), f"{name}, {show(peers[name])}", f"{ratio:.1f}×", goal(f"{target}×", ratio >= target))
+    row(
+        label,
+        show(ours),
+        f"{name}, {show(peers[name])}",
+        f"{ratio:.1f}×",
+        goal(f"{target}×", ratio >= target),
+    )
 
 
 def goal(text, met):

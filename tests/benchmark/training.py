@@ -20,7 +20,11 @@ def run_peer(name, groups, work):
 
 
 def first_call(peer):
-    work = partial(run_peer, "textbook JAX", REFERENCE.groups(), REFERENCE) if peer else REFERENCE.sweep
+    work = (
+        partial(run_peer, "textbook JAX", REFERENCE.groups(), REFERENCE)
+        if peer
+        else REFERENCE.sweep
+    )
     print(seconds(work))
 
 
@@ -40,14 +44,18 @@ def check_agreement():
     stable = replace(REFERENCE, widths=(3, 16, (8, 5)), learning_rates=(0.1, 0.3), frames=4)
     ours = stable.sweep()
     for name in PEERS:
-        np.testing.assert_allclose(run_peer(name, stable.groups(), stable), ours, rtol=1e-3, err_msg=name)
+        np.testing.assert_allclose(
+            run_peer(name, stable.groups(), stable), ours, rtol=1e-3, err_msg=name
+        )
     print(f"{', '.join(PEERS)} reach jaxboundary's losses to 0.1% on {len(ours)} short runs.")
 
 
 def sweeps():
     check_agreement()
     peers = peer_times(REFERENCE)
-    print("On the reference sweep:", ", ".join(f"{name} {show(t)}" for name, t in peers.items()) + ".")
+    print(
+        "On the reference sweep:", ", ".join(f"{name} {show(t)}" for name, t in peers.items()) + "."
+    )
     table(*HEADINGS)
     ours = warm(REFERENCE.sweep, 5)
     versus("Reference sweep, compiled", ours, peers, 5)
@@ -64,13 +72,17 @@ def runs():
     for width in (1, 4, 16, 32, 64):
         work = Work(widths=(width,))
         versus(f"`jb.train`, width {width}", warm(work.trainer(), 9), peer_times(work), 2)
-    untuned = {f"{n:,} points": Work(n=n, frames=min(200, 400_000 // n)) for n in (40, 1000, 20_000)}
+    untuned = {
+        f"{n:,} points": Work(n=n, frames=min(200, 400_000 // n)) for n in (40, 1000, 20_000)
+    }
     untuned |= {f"width {width}": Work(widths=(width,)) for width in (5, 24, 100)}
     untuned |= {f"layers {hidden}": Work(widths=(hidden,)) for hidden in [(16, 16), (24, 24, 24)]}
     for label, work in untuned.items():
         versus(f"`jb.train`, {label}", warm(work.trainer(), 5), peer_times(work), 1)
     for label, work in untuned.items():
-        work = replace(work, datasets=REFERENCE.datasets, learning_rates=(0.1, 0.3), frames=work.frames // 4)
+        work = replace(
+            work, datasets=REFERENCE.datasets, learning_rates=(0.1, 0.3), frames=work.frames // 4
+        )
         versus(f"Sweep of 8, {label}", warm(work.sweep), peer_times(work), 1)
 
 
@@ -81,23 +93,40 @@ def scaling():
     larger = {"runs": {"seeds": tuple(range(40))}, "points": {"n": 2560}, "steps": {"frames": 2000}}
     for label, change in larger.items():
         after = warm(replace(base, **change).sweep)
-        row(label, show(before), show(after), f"{after / before:.1f}×", goal("11×", after <= 11 * before))
+        row(
+            label,
+            show(before),
+            show(after),
+            f"{after / before:.1f}×",
+            goal("11×", after <= 11 * before),
+        )
 
 
 def builds():
     numpy = peer_times(REFERENCE)["NumPy"]
     table("Whole process", "Time", "Compared with", "Target")
     with tempfile.TemporaryDirectory() as folder:
+
         def build(*flags):
             command = ("-m", "jaxboundary.build", "--out", f"{folder}/site", *flags)
             return process(*command, XDG_CACHE_HOME=f"{folder}/cache")[:2]
 
         first, memory = sorted(build("--no-cache") for _ in range(REPEATS))[REPEATS // 2]
-        row("Default build, no cache", show(first), f"{first / numpy:.2f} of NumPy's sweep", goal("2", first <= 2 * numpy))
+        row(
+            "Default build, no cache",
+            show(first),
+            f"{first / numpy:.2f} of NumPy's sweep",
+            goal("2", first <= 2 * numpy),
+        )
         row("Its peak memory", f"{memory:.0f} MB", "", goal("1 GB", memory < 1000))
         build()
         again = median(build("--title", f"Title {i}")[0] for i in range(REPEATS))
-        row("After a change of prose", show(again), f"{again / first:.2f} of the first", goal("0.25", again <= first / 4))
+        row(
+            "After a change of prose",
+            show(again),
+            f"{again / first:.2f} of the first",
+            goal("0.25", again <= first / 4),
+        )
         row("`--single-file`, cached", show(build("--single-file")[0]), "", "")
         row("`--quick`, no cache", show(build("--quick", "--no-cache")[0]), "", "")
         x = np.random.default_rng(0).normal(size=(100_000, 2))

@@ -37,7 +37,10 @@ class Work:
         """Each run's last loss, by activation, width, dataset, rate and seed."""
         models = sorted(
             jb.sweep(**vars(self)),
-            key=lambda m: (self.activations.index(m.settings.activation), self.widths.index(m.settings.width)),
+            key=lambda m: (
+                self.activations.index(m.settings.activation),
+                self.widths.index(m.settings.width),
+            ),
         )
         return np.array([model.run.loss[-1] for model in models])
 

@@ -170,7 +170,7 @@ def _is_comment(row: Row, width: int) -> bool:
 
 def _header(above: list[Row], width: int) -> list[str]:
     """The last row above the data that could name its columns; a plain row beats a comment."""
-    for _, cells in sorted(above[::-1], key=lambda row: row.cells[0].startswith("#")):
+    for _, cells in sorted(above, key=lambda row: (row.cells[0].startswith("#"), -row.line)):
         names = cells[1:] if cells[0] == "#" and len(cells) > width else cells
         names = [names[0].removeprefix("# "), *names[1:]]
         if len(names) >= width - 1 and sum(map(bool, names)) >= 3:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from jaxboundary.core.grid import EXTENT
-from jaxboundary.core.network import Layer, Network, forward
+from jaxboundary.core.network import Layer, Network
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.points import Points
 from jaxboundary.experiments.sweeping import Sweep
@@ -74,7 +74,8 @@ def unfolding(model: Model) -> Axes:
     before, after = squares(2)
     net, points = model.network, model.points
     draw_network(before, net, points, "input space (x₁, x₂)")
-    hidden = np.asarray(forward(net, points.x.T)[0][1]).T  # type: ignore[arg-type]
+    first = net.layers[0]
+    hidden = np.tanh(points.x @ first.w.T + first.b)
     draw_network(after, Network(net.layers[1:]), Points(hidden, points.y), "hidden space (h₁, h₂)")
     return before
 

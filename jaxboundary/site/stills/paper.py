@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -77,7 +78,7 @@ def entitle(ax: Axes, title: str) -> None:
 
 def as_svg(ax: Axes) -> bytes:
     """The figure that holds `ax`, with its text as text and no date or random id."""
-    style = {"svg.fonttype": "none", "svg.hashsalt": "jaxboundary"}
+    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "jaxboundary"}
     with io.BytesIO() as file, matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # The browser draws them.
         figure = ax.get_figure(root=True)

@@ -48,11 +48,25 @@ export function atlasFigure(figure) {
   const open = () => {
     const axis = /** @type {keyof Row} */ (down.get());
     for (const label of findAll(root, "[data-axis]")) label.hidden = label.dataset.axis === axis;
-    const [dataset, activation, rate] = ["dataset", "activation", "rate"].map((name) => select(root, name).value);
-    const values = { dataset: catalogue.datasets, activation: catalogue.activations, rate: catalogue.rates }[axis];
+    const [dataset, activation, rate] = ["dataset", "activation", "rate"].map(
+      (name) => select(root, name).value,
+    );
+    const values = {
+      dataset: catalogue.datasets,
+      activation: catalogue.activations,
+      rate: catalogue.rates,
+    }[axis];
     /** @type {Row[]} */
-    const rows = values.map((value) => ({ dataset, activation, rate: Number(rate), [axis]: value }));
-    const names = rows.flatMap((row) => [`grids-${rowPlace(catalogue, row)}`, `data-${catalogue.datasets.indexOf(row.dataset)}`]);
+    const rows = values.map((value) => ({
+      dataset,
+      activation,
+      rate: Number(rate),
+      [axis]: value,
+    }));
+    const names = rows.flatMap((row) => [
+      `grids-${rowPlace(catalogue, row)}`,
+      `data-${catalogue.datasets.indexOf(row.dataset)}`,
+    ]);
     void figure.request(names, (...chunks) => {
       while (shelves.length < rows.length) shelves.push(addShelf());
       shelves.forEach(({ element }, i) => (element.hidden = i >= rows.length));

@@ -26,11 +26,21 @@ export function challengeFigure(figure) {
       scores().forEach((z, i, all) => {
         const { x1, x2, y } = data.points[i];
         const right = +(z > 0) === y;
-        const verdict = isUndecided(Float32Array.from(all)) ? "undecided" : right ? "right" : "wrong";
-        if (verdict === "wrong") drawDisc(plane.surface, [x1, x2], 1.9 * plane.radius, { colour: plane.surface.colours.ink, width: 1.5 });
+        const verdict = isUndecided(Float32Array.from(all))
+          ? "undecided"
+          : right
+            ? "right"
+            : "wrong";
+        if (verdict === "wrong")
+          drawDisc(plane.surface, [x1, x2], 1.9 * plane.radius, {
+            colour: plane.surface.colours.ink,
+            width: 1.5,
+          });
         const side = -Math.sign(x2);
         drawLabel(plane.surface, verdict, [x1, x2], { shift: [0, 2.7 * side - 0.6], bold: true });
-        drawLabel(plane.surface, `loss ${decimal(pointLoss(z, y))}`, [x1, x2], { shift: [0, 2.7 * side + 0.6] });
+        drawLabel(plane.surface, `loss ${decimal(pointLoss(z, y))}`, [x1, x2], {
+          shift: [0, 2.7 * side + 0.6],
+        });
       });
 
     /** @param {number[]} chosen */
@@ -39,7 +49,11 @@ export function challengeFigure(figure) {
       const [loss, accuracy] = finish(measure(loneNeuron(weights), data.points));
       const right = isUndecided(Float32Array.from(scores())) ? null : accuracy * data.points.length;
       best = Math.max(best, right ?? 0);
-      fill(root, { right: right === null ? "undecided" : `${right} of 4`, best: `${best} of 4`, loss: nats(loss) });
+      fill(root, {
+        right: right === null ? "undecided" : `${right} of 4`,
+        best: `${best} of 4`,
+        loss: nats(loss),
+      });
       part(root, "found").hidden = best < 3;
       part(root, "hint").hidden = best >= 3;
       plane.show(loneNeuron(weights));

@@ -14,10 +14,12 @@ const squaredPull = (z) => 2 * (1 - sigmoid(z)) ** 2 * sigmoid(z);
 /** @param {import("../figure.js").Figure} figure */
 export function errorFigure(figure) {
   const slider = input(figure.root, "score");
-  addScoreChart(part(figure.root, "curve"), slider, [0, 1], [
-    { of: entropyPull },
-    { of: squaredPull, dash: DASHED },
-  ]);
+  addScoreChart(
+    part(figure.root, "curve"),
+    slider,
+    [0, 1],
+    [{ of: entropyPull }, { of: squaredPull, dash: DASHED }],
+  );
   const tell = (/** @type {number} */ z) =>
     fill(figure.root, {
       z: decimal(z, 1),

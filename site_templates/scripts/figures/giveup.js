@@ -11,7 +11,8 @@ export function giveupFigure(figure) {
   void figure.request(["giveup"], (chunk) => {
     const [run] = readLesson(chunk);
     const player = new Player(figure);
-    player.plane.over = () => player.frame && drawWeightArrow(player.plane.surface, player.frame.net.weights);
+    player.plane.over = () =>
+      player.frame && drawWeightArrow(player.plane.surface, player.frame.net.weights);
     player.onFrame = ({ net }) => {
       const [b, w1, w2] = [...net.weights].map((weight) => decimal(weight));
       fill(figure.root, { w1, w2, b });

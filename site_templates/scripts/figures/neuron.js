@@ -24,7 +24,11 @@ export function neuronFigure(figure) {
       const { ink, accent } = chart.colours;
       drawChartAxes(chart, [-6.5, 6.5], [0, 1], { up: PROBABILITY_TICKS });
       drawLines(chart, [curveOf(chart, sigmoid)], { colour: ink, width: 2 });
-      const guide = [[z, 0], [z, sigmoid(z)], [chart.across[0], sigmoid(z)]];
+      const guide = [
+        [z, 0],
+        [z, sigmoid(z)],
+        [chart.across[0], sigmoid(z)],
+      ];
       drawLines(chart, [guide], { colour: accent, width: 1.8, dash: DOTTED });
       drawDisc(chart, guide[1], 0.5 * chart.em, { colour: accent });
     });

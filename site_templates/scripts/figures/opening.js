@@ -19,7 +19,12 @@ export function openingFigure(figure) {
     const pitch = (tiles.width - 1 + gap) / columns;
     for (let unit = 0; sheet && unit < count; unit++) {
       const [left, top] = [unit % columns, Math.floor(unit / columns)].map((i) => 0.5 + i * pitch);
-      drawUnit(tiles, sheet, 2 + unit, { left, top, right: left + pitch - gap, bottom: top + pitch - gap });
+      drawUnit(tiles, sheet, 2 + unit, {
+        left,
+        top,
+        right: left + pitch - gap,
+        bottom: top + pitch - gap,
+      });
     }
   });
   player.onFrame = ({ net }) => {

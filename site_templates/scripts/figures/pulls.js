@@ -5,7 +5,14 @@ import { decimal, signed } from "../format.js";
 import { scoreAt } from "../networks.js";
 import { sigmoid } from "../numerics.js";
 import { drawWeightArrow } from "../parts/arrow.js";
-import { classColour, drawArrow, drawDisc, drawLabel, drawLines, drawPoints } from "../parts/marks.js";
+import {
+  classColour,
+  drawArrow,
+  drawDisc,
+  drawLabel,
+  drawLines,
+  drawPoints,
+} from "../parts/marks.js";
 import { Player } from "../parts/player.js";
 import { Surface } from "../parts/surface.js";
 import { drawTicks, roundTicks } from "../parts/ticks.js";
@@ -13,7 +20,10 @@ import { readLesson } from "../runs.js";
 
 /** @typedef {import("../datasets.js").Point & {b: number}} Pull On w₁, on w₂ and on b. */
 
-/** −(ŷ − y) times each point's input. @param {import("../runs.js").Frame} frame @returns {Pull[]} */
+/**
+ * −(ŷ − y) times each point's input.
+ * @param {import("../runs.js").Frame} frame @returns {Pull[]}
+ */
 export function pullsAt({ net, data }) {
   return data.points.map((point) => {
     const b = point.y - sigmoid(scoreAt(net, point));
@@ -39,11 +49,15 @@ export function pullsFigure(figure) {
     plane.under = () =>
       run.data.points.forEach(({ x1, x2, y }, i) => {
         const radius = plane.radius * (1 + 3 * Math.abs(pulls[i].b));
-        drawDisc(plane.surface, [x1, x2], radius, { colour: classColour(plane.surface, y), alpha: 0.35 });
+        drawDisc(plane.surface, [x1, x2], radius, {
+          colour: classColour(plane.surface, y),
+          alpha: 0.35,
+        });
       });
     plane.over = () => player.frame && drawWeightArrow(plane.surface, player.frame.net.weights);
 
-    const canvasOf = (/** @type {string} */ name) => find(part(root, name), "canvas", HTMLCanvasElement);
+    const canvasOf = (/** @type {string} */ name) =>
+      find(part(root, name), "canvas", HTMLCanvasElement);
     const onW = new Surface(canvasOf("on-w"), () => drawPullsOnW(onW, pulls));
     const onB = new Surface(canvasOf("on-b"), () => drawPullsOnB(onB, pulls));
     player.onFrame = (frame) => {
@@ -62,12 +76,24 @@ export function pullsFigure(figure) {
 /** All from one origin, on equal scales. @param {Surface} surface @param {Pull[]} pulls */
 function drawPullsOnW(surface, pulls) {
   const { colours, em } = surface;
-  const [across, up] = [[-0.2, 1], [-0.3, 0.9]];
+  const [across, up] = [
+    [-0.2, 1],
+    [-0.3, 0.9],
+  ];
   surface.map(across, up, [2.6, 0.9, 0, 1.7]);
   drawLines(surface, [across.map((x) => [x, 0]), up.map((y) => [0, y])], { colour: colours.rule });
   drawTicks(surface, roundTicks(across[0], across[1], 3), roundTicks(up[0], up[1], 3));
   for (const { x1, x2, y } of pulls) {
-    drawLines(surface, [[[0, 0], [x1, x2]]], { colour: classColour(surface, y), alpha: 0.55 });
+    drawLines(
+      surface,
+      [
+        [
+          [0, 0],
+          [x1, x2],
+        ],
+      ],
+      { colour: classColour(surface, y), alpha: 0.55 },
+    );
   }
   drawPoints(surface, pulls, 0.27 * em);
   const { x1, x2 } = meanPull(pulls);
@@ -81,12 +107,27 @@ function drawPullsOnB(surface, pulls) {
   surface.map([-1, 1], [-4, pulls.length], [0.8, 0.9, 0.8, 1.7]);
   drawLines(surface, [surface.up.map((y) => [0, y])], { colour: colours.rule });
   drawTicks(surface, roundTicks(-1, 1, 2), []);
-  const rows = pulls.toSorted((p, q) => p.y - q.y).map(({ b, y }, row) => ({ x1: b, x2: row + 0.5, y }));
+  const rows = pulls
+    .toSorted((p, q) => p.y - q.y)
+    .map(({ b, y }, row) => ({ x1: b, x2: row + 0.5, y }));
   for (const { x1, x2, y } of rows) {
-    drawLines(surface, [[[0, x2], [x1, x2]]], { colour: classColour(surface, y), alpha: 0.55 });
+    drawLines(
+      surface,
+      [
+        [
+          [0, x2],
+          [x1, x2],
+        ],
+      ],
+      { colour: classColour(surface, y), alpha: 0.55 },
+    );
   }
   drawPoints(surface, rows, 0.22 * em);
   const { b } = meanPull(pulls);
   drawArrow(surface, [0, -2.3], [b, -2.3], { colour: colours.ink, width: 3 });
-  drawLabel(surface, "mean", [Math.max(b, 0), -2.3], { align: "left", shift: [0.5, 0], bold: true });
+  drawLabel(surface, "mean", [Math.max(b, 0), -2.3], {
+    align: "left",
+    shift: [0.5, 0],
+    bold: true,
+  });
 }

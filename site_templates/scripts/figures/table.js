@@ -21,7 +21,10 @@ export function tableFigure(figure) {
     player.ghost = { ...run, frames: ahead };
     plane.over = () =>
       run.data.points.forEach(({ x1, x2 }, i) => {
-        drawLabel(plane.surface, "ABCD"[i], [x1, x2], { shift: [x1 > 0 ? -1.4 : 1.4, 0], bold: true });
+        drawLabel(plane.surface, "ABCD"[i], [x1, x2], {
+          shift: [x1 > 0 ? -1.4 : 1.4, 0],
+          bold: true,
+        });
       });
 
     /** @param {Element} row @param {number[]} values */

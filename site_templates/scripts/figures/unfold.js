@@ -17,7 +17,10 @@ const UNFOLD_MS = 1400;
 function graphPaper() {
   const spread = (/** @type {number} */ count) =>
     Array.from({ length: count }, (_, i) => RULES.edge * ((2 * i) / (count - 1) - 1));
-  return spread(11).flatMap((fixed) => [spread(61).map((t) => [fixed, t]), spread(61).map((t) => [t, fixed])]);
+  return spread(11).flatMap((fixed) => [
+    spread(61).map((t) => [fixed, t]),
+    spread(61).map((t) => [t, fixed]),
+  ]);
 }
 
 /** @param {import("../figure.js").Figure} figure */
@@ -35,10 +38,16 @@ export function unfoldFigure(figure) {
     const letter = ({ surface }, points) =>
       points.forEach(({ x1, x2 }, i) => {
         // Two corners may land on one spot, so their letters go on different sides.
-        drawLabel(surface, "ABCD"[i], [x1, x2], { shift: i < 2 ? [-1.5 * Math.sign(x1), 0] : [0, 1.5 * Math.sign(x2)], bold: true });
+        drawLabel(surface, "ABCD"[i], [x1, x2], {
+          shift: i < 2 ? [-1.5 * Math.sign(x1), 0] : [0, 1.5 * Math.sign(x2)],
+          bold: true,
+        });
       });
     player.plane.under = () => {
-      drawLines(player.plane.surface, paper, { colour: player.plane.surface.colours.muted, alpha: 0.3 });
+      drawLines(player.plane.surface, paper, {
+        colour: player.plane.surface.colours.muted,
+        alpha: 0.3,
+      });
     };
     player.plane.over = () => letter(player.plane, run.data.points);
     space.over = () => {
@@ -58,8 +67,15 @@ export function unfoldFigure(figure) {
       drawHeat(surface, t < 0.5 ? field : split);
       surface.context.globalAlpha = 1;
       const { ink, muted } = surface.colours;
-      drawLines(surface, paper.map((line) => line.map(carry)), { colour: muted, alpha: 0.3 });
-      drawLines(surface, t < 1 ? field.lines.map((line) => line.map(carry)) : split.lines, { colour: ink, width: 1.9 });
+      drawLines(
+        surface,
+        paper.map((line) => line.map(carry)),
+        { colour: muted, alpha: 0.3 },
+      );
+      drawLines(surface, t < 1 ? field.lines.map((line) => line.map(carry)) : split.lines, {
+        colour: ink,
+        width: 1.9,
+      });
       const points = run.data.points.map(({ x1, x2, y }) => {
         [x1, x2] = carry([x1, x2]);
         return { x1, x2, y };
@@ -70,7 +86,9 @@ export function unfoldFigure(figure) {
 
     const draw = () => {
       const t = slider.valueAsNumber;
-      const [across, up] = ["₁", "₂"].map((i) => (t === 0 ? `x${i}` : t === 1 ? `h${i}` : `x${i} → h${i}`));
+      const [across, up] = ["₁", "₂"].map((i) =>
+        t === 0 ? `x${i}` : t === 1 ? `h${i}` : `x${i} → h${i}`,
+      );
       fill(space.root, { across, up });
       space.surface.redraw();
     };

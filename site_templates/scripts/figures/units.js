@@ -20,10 +20,16 @@ export function unitsFigure(figure) {
     let sheet = finish(sampleUnits(runs[0].frames[0].net, 48));
     const units = findAll(figure.root, '[data-part="unit"]').map((root, unit) => {
       const picture = new Picture(find(root, "canvas", HTMLCanvasElement));
-      const own = { root, picture, on: find(root, "input", HTMLInputElement), lines: /** @type {number[][][]} */ ([]) };
+      const own = {
+        root,
+        picture,
+        on: find(root, "input", HTMLInputElement),
+        lines: /** @type {number[][][]} */ ([]),
+      };
       const { surface } = picture;
       picture.under = () => drawUnit(surface, sheet, 2 + unit, surface.box);
-      picture.over = () => drawLines(surface, own.lines, { colour: surface.colours.ink, dash: DASHED });
+      picture.over = () =>
+        drawLines(surface, own.lines, { colour: surface.colours.ink, dash: DASHED });
       own.on.addEventListener("change", () => player.draw());
       return own;
     });
@@ -36,7 +42,9 @@ export function unitsFigure(figure) {
     player.alter = (frame) => {
       const { net } = frame;
       const output = biasIndex(net, 2, 0);
-      units.forEach(({ root }, unit) => fill(root, { weight: signed(net.weights[output + 1 + unit], 1) }));
+      units.forEach(({ root }, unit) =>
+        fill(root, { weight: signed(net.weights[output + 1 + unit], 1) }),
+      );
       // A unit that is switched off is held at its output in the centre, which joins the bias.
       const weights = net.weights.slice();
       const centre = outputsAt(net, { x1: 0, x2: 0 }).slice(2);
@@ -57,7 +65,8 @@ export function unitsFigure(figure) {
       });
     };
 
-    const chosenRun = () => runs.find(({ origin }) => origin.net.activation === activation.get()) ?? runs[0];
+    const chosenRun = () =>
+      runs.find(({ origin }) => origin.net.activation === activation.get()) ?? runs[0];
     /** @param {number} [step] */
     const show = (step) => player.show(chosenRun(), step);
     const activation = figure.choice("activation", () => show());
@@ -67,7 +76,10 @@ export function unitsFigure(figure) {
       activation.set(chosen.activation);
       const { net } = chosenRun().frames[chosenRun().frames.length - 1];
       const sizes = [...net.weights.subarray(biasIndex(net, 2, 0) + 1)].map(Math.abs);
-      units.forEach(({ on }, unit) => (on.checked = sizes.filter((size) => size > sizes[unit]).length < chosen.count));
+      units.forEach(
+        ({ on }, unit) =>
+          (on.checked = sizes.filter((size) => size > sizes[unit]).length < chosen.count),
+      );
       show(Infinity);
     };
     figure.offer({ ...player.timeline.actions, set });

@@ -40,12 +40,28 @@ export function weightsFigure(figure) {
       const line = -weights[0] / length();
       drawChartAxes(chart, [-1.4, 1.4], [0, 1], { up: PROBABILITY_TICKS });
       if (Math.abs(line) < 1.4) {
-        drawLines(chart, [[[line, 0], [line, 1]]], { colour: chart.colours.ink, width: 1.5 });
+        drawLines(
+          chart,
+          [
+            [
+              [line, 0],
+              [line, 1],
+            ],
+          ],
+          { colour: chart.colours.ink, width: 1.5 },
+        );
         const [align, side] = line > 0.7 ? ["right", -1] : ["left", 1];
-        drawLabel(chart, "the line", [line, 0.12], { align: /** @type {CanvasTextAlign} */ (align), shift: [0.4 * side, 0] });
+        drawLabel(chart, "the line", [line, 0.12], {
+          align: /** @type {CanvasTextAlign} */ (align),
+          shift: [0.4 * side, 0],
+        });
       }
       drawLines(chart, [curveOf(chart, output)], { colour: chart.colours.accent, width: 2 });
-      const projected = data.points.map((point) => ({ ...point, x1: along(point), x2: output(along(point)) }));
+      const projected = data.points.map((point) => ({
+        ...point,
+        x1: along(point),
+        x2: output(along(point)),
+      }));
       drawPoints(chart, projected, 0.36 * chart.em);
     });
 

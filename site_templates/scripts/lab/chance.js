@@ -5,7 +5,10 @@ import { scatterWeights } from "../numerics.js";
 import { RULES } from "../rules.js";
 import { sizesOf } from "./settings.js";
 
-/** Standard normal numbers: a hashed counter, through Box and Muller's transform. @param {number} seed */
+/**
+ * Standard normal numbers: a hashed counter, through Box and Muller's transform.
+ * @param {number} seed
+ */
 function normalStream(seed) {
   const mix = (/** @type {number} */ bits) => {
     for (let round = 0; round < 2; round++) bits = Math.imul(bits ^ (bits >>> 16), 0x45d9f3b);
@@ -20,7 +23,11 @@ function normalStream(seed) {
 export function drawStart(settings) {
   const { activation, start } = settings;
   const sizes = sizesOf(settings);
-  return { sizes, activation, weights: scatterWeights(sizes, RULES.spreads[activation], normalStream(start)) };
+  return {
+    sizes,
+    activation,
+    weights: scatterWeights(sizes, RULES.spreads[activation], normalStream(start)),
+  };
 }
 
 /**

@@ -35,7 +35,8 @@ export function pointTools(tool, get, set, full) {
         const erased = nearest(place);
         if (erased >= 0) set(points.toSpliced(erased, 1));
       } else if (tool().startsWith("add")) {
-        if (stroke && points.length && distance(points[points.length - 1], place) < TOOL_REACH) return;
+        if (stroke && points.length && distance(points[points.length - 1], place) < TOOL_REACH)
+          return;
         if (points.length >= RULES.mostPoints) return full();
         set([...points, pointAt(place, Number(tool().slice(-1)))]);
       }

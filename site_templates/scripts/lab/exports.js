@@ -13,13 +13,24 @@ const PICTURE_SCALE = 3;
 /** What a script trains for when the frame on show is where its run began. */
 const FURTHER_STEPS = 200;
 
-/** The plane on paper, with its axis names and its key. @param {import("../parts/plane.js").Plane} plane @param {Frame} frame @returns {Promise<Blob | null>} */
+/**
+ * The plane on paper, with its axis names and its key.
+ * @param {import("../parts/plane.js").Plane} plane @param {Frame} frame
+ * @returns {Promise<Blob | null>}
+ */
 export function asPicture({ surface }, { data, step, loss }) {
   const { width, height, em, colours, box } = surface;
   const canvas = blankCanvas(PICTURE_SCALE * (width + 3 * em), PICTURE_SCALE * (height + 6.5 * em));
   const context = Object.assign(contextOf(canvas), { fillStyle: colours.paper });
   context.fillRect(0, 0, canvas.width, canvas.height);
-  context.setTransform(PICTURE_SCALE, 0, 0, PICTURE_SCALE, 2 * em * PICTURE_SCALE, 2.5 * em * PICTURE_SCALE);
+  context.setTransform(
+    PICTURE_SCALE,
+    0,
+    0,
+    PICTURE_SCALE,
+    2 * em * PICTURE_SCALE,
+    2.5 * em * PICTURE_SCALE,
+  );
   surface.refresh(PICTURE_SCALE);
   context.drawImage(surface.canvas, 0, 0, width, height);
   surface.refresh();
@@ -30,7 +41,12 @@ export function asPicture({ surface }, { data, step, loss }) {
     context.beginPath();
     traceMarker(context, y, left + 0.5 * em, -em, 0.35 * em);
     Object.assign(context, { fillStyle: classColour(surface, y) }).fill();
-    Object.assign(context, { fillStyle: colours.ink }).fillText(className(data, y), left + 1.3 * em, -em, half - 2 * em);
+    Object.assign(context, { fillStyle: colours.ink }).fillText(
+      className(data, y),
+      left + 1.3 * em,
+      -em,
+      half - 2 * em,
+    );
   }
   context.textAlign = "center";
   context.fillText(data.features[0], middle, height + 0.7 * em, 2 * half);
@@ -47,7 +63,10 @@ export function asCsv(data) {
     const safe = /^\s*[-+=@]/.test(text) && Number.isNaN(Number(text)) ? `'${text}` : text;
     return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
   };
-  const rows = data.points.map((point) => [...(point.values ?? inOwnUnits(data, point, 8)), cell(data.classes[point.y])]);
+  const rows = data.points.map((point) => [
+    ...(point.values ?? inOwnUnits(data, point, 8)),
+    cell(data.classes[point.y]),
+  ]);
   const header = [...data.features, data.label || "class"].map(cell);
   // The byte-order mark tells Excel that this is UTF-8.
   return `\ufeff${[header, ...rows].map((row) => row.join(",")).join("\r\n")}\r\n`;

@@ -14,7 +14,9 @@ export const DRAWING = "";
  * @returns {() => void} Makes the controls show the settings.
  */
 export function addKnobs(root, catalogue, get, turn) {
-  const [dataset, activation, layers] = ["dataset", "activation", "layers"].map((name) => select(root, name));
+  const [dataset, activation, layers] = ["dataset", "activation", "layers"].map((name) =>
+    select(root, name),
+  );
   dataset.addEventListener("change", () => turn({ dataset: dataset.value, points: null }));
   activation.addEventListener("change", () => turn({ activation: activation.value }));
   layers.addEventListener("change", () => turn({ layers: Number(layers.value) }));
@@ -27,23 +29,35 @@ export function addKnobs(root, catalogue, get, turn) {
   const [slowest, fastest] = [Math.min(...catalogue.rates), Math.max(...catalogue.rates)];
   const stops = {
     width: [0, ...catalogue.widths, RULES.mostWidth],
-    rate: [0.001, 0.01, 0.1, 1, 10, 100, 1000].filter((rate) => rate < slowest || rate > fastest).concat(catalogue.rates),
+    rate: [0.001, 0.01, 0.1, 1, 10, 100, 1000]
+      .filter((rate) => rate < slowest || rate > fastest)
+      .concat(catalogue.rates),
   };
   /** @type {(name: "width" | "rate", direction: number) => number} Infinite if there is none. */
   const nextStop = (name, direction) =>
-    direction * Math.min(...stops[name].map((stop) => direction * stop).filter((stop) => stop > direction * get()[name]));
+    direction *
+    Math.min(
+      ...stops[name]
+        .map((stop) => direction * stop)
+        .filter((stop) => stop > direction * get()[name]),
+    );
   const steppers = /** @type {const} */ (["width", "rate"]).flatMap((name) =>
     [-1, 1].map((direction) => {
       const stepper = button(root, `${name}-${direction > 0 ? "up" : "down"}`);
       const possible = () => Number.isFinite(nextStop(name, direction));
-      stepper.addEventListener("click", () => possible() && turn({ [name]: nextStop(name, direction) }));
+      stepper.addEventListener(
+        "click",
+        () => possible() && turn({ [name]: nextStop(name, direction) }),
+      );
       return () => (stepper.ariaDisabled = String(!possible()));
     }),
   );
 
   return () => {
     const settings = get();
-    if (settings.points) dataset.options[dataset.length - 1].hidden = dataset.options[dataset.length - 1].disabled = false;
+    if (settings.points)
+      dataset.options[dataset.length - 1].hidden = dataset.options[dataset.length - 1].disabled =
+        false;
     dataset.value = settings.points ? DRAWING : settings.dataset;
     activation.value = settings.activation;
     layers.value = String(settings.layers);

@@ -25,7 +25,9 @@ export function labFigure(figure) {
   const catalogue = JSON.parse(root.dataset.catalogue ?? "");
   const player = new Player(figure);
   const session = new Session(figure, player, catalogue);
-  const diagram = new Diagram(root, player.plane, (index, value) => session.editWeight(index, value));
+  const diagram = new Diagram(root, player.plane, (index, value) =>
+    session.editWeight(index, value),
+  );
   part(root, "weights").addEventListener("focusin", () => player.timeline.pause());
   const tell = (/** @type {string} */ notice) => fill(root, { notice });
   const onClick = (/** @type {string} */ name, /** @type {() => void} */ act) =>
@@ -43,13 +45,16 @@ export function labFigure(figure) {
   };
   const showKnobs = addKnobs(root, catalogue, () => session.settings, turn);
   onClick("live", () => turn({}, { live: true }));
-  onClick("baked", () => turn(session.lastBaked.settings, { step: session.lastBaked.step, live: false }));
+  onClick("baked", () =>
+    turn(session.lastBaked.settings, { step: session.lastBaked.step, live: false }),
+  );
   onClick("replay", () => turn({}, { restart: true, live: true }));
   onClick("new-start", () => turn({ start: session.settings.start + 1 }, { live: true }));
 
   // A point is edited where it is drawn, so any noise becomes part of the points.
   const tool = figure.choice("tool", () => (root.dataset.tool = tool.get()));
-  const points = () => (session.settings.noise ? null : session.settings.points) ?? player.run?.data.points ?? [];
+  const points = () =>
+    (session.settings.noise ? null : session.settings.points) ?? player.run?.data.points ?? [];
   const full = () => tell(`The lab holds at most ${grouped(RULES.mostPoints)} points.`);
   const tools = pointTools(tool.get, points, (edited) => turn({ points: edited, noise: 0 }), full);
   new PlaneCursor(player.plane, { ...tools, move: (place) => diagram.follow(place) });
@@ -59,7 +64,10 @@ export function labFigure(figure) {
   });
 
   const address = () => {
-    const link = writeLink(session.shown ?? session.settings, session.live ? null : (player.frame?.step ?? 0));
+    const link = writeLink(
+      session.shown ?? session.settings,
+      session.live ? null : (player.frame?.step ?? 0),
+    );
     return new URL(link, location.href).href;
   };
   let addressTimer = 0;
@@ -70,7 +78,8 @@ export function labFigure(figure) {
     // The address follows the lab only while the reader is in it.
     addressTimer ||= setTimeout(() => {
       addressTimer = 0;
-      if (root.matches(":hover, :focus-within") && !part(root, "notice").textContent) history.replaceState(null, "", address());
+      if (root.matches(":hover, :focus-within") && !part(root, "notice").textContent)
+        history.replaceState(null, "", address());
     }, ADDRESS_DELAY_MS);
   };
   onClick("link", async () => {
@@ -81,9 +90,14 @@ export function labFigure(figure) {
 
   const set = (/** @type {string} */ link) => {
     const asked = readLink(link, catalogue);
-    const { settings, step, live } = asked ?? { settings: bakedSettings(catalogue.first), step: Infinity, live: false };
+    const { settings, step, live } = asked ?? {
+      settings: bakedSettings(catalogue.first),
+      step: Infinity,
+      live: false,
+    };
     turn(settings, { step, live, paused: true });
-    if (!asked) tell("That link is damaged, or is for another site, so the lab shows its defaults.");
+    if (!asked)
+      tell("That link is damaged, or is for another site, so the lab shows its defaults.");
   };
   if (!figure.waiting) turn({}, { step: Infinity });
   figure.offer({ ...player.timeline.actions, set });
@@ -92,7 +106,9 @@ export function labFigure(figure) {
 /** @param {HTMLElement} root @param {boolean} live */
 function showMode(root, live) {
   if (root.dataset.mode === (live ? "live" : "baked")) return;
-  const [leaving, coming] = (live ? ["live", "baked"] : ["baked", "live"]).map((name) => button(root, name));
+  const [leaving, coming] = (live ? ["live", "baked"] : ["baked", "live"]).map((name) =>
+    button(root, name),
+  );
   const focused = document.activeElement === leaving;
   root.dataset.mode = live ? "live" : "baked";
   fill(root, { mode: live ? "Live run" : "Baked run" });
@@ -108,12 +124,14 @@ function offerExports(root, player) {
       const { run, frame, plane } = player;
       const name = element.dataset.file ?? "";
       if (!run || !frame) return;
-      const content = await {
+      /** @type {Record<string, () => string | Promise<Blob | null>>} */
+      const makers = {
         png: () => asPicture(plane, frame),
         csv: () => asCsv(run.data),
         json: () => asWeights(frame),
         py: () => asScript(script, run, frame),
-      }[name.split(".")[1]]?.();
+      };
+      const content = await makers[name.split(".")[1]]();
       if (content) download(name, content instanceof Blob ? content : new Blob([content]));
     });
   }

@@ -26,14 +26,21 @@ const LINK_NUMBERS = {
 /** @param {Settings} settings @param {number | null} step Of a baked run; null for a live one. */
 export function writeLink(settings, step) {
   const { dataset, activation, width, rate, points } = settings;
-  const query = new URLSearchParams({ v: LINK_VERSION, dataset, activation, width: `${width}`, rate: `${rate}` });
+  const query = new URLSearchParams({
+    v: LINK_VERSION,
+    dataset,
+    activation,
+    width: `${width}`,
+    rate: `${rate}`,
+  });
   for (const name of /** @type {const} */ (["layers", "decay", "noise", "start"])) {
     if (settings[name] !== bakedSettings(settings)[name]) query.set(name, String(settings[name]));
   }
   if (step === null) query.set("live", "1");
   else query.set("step", String(step));
   if (points) {
-    const digits = (/** @type {number} */ x) => (Math.round(1000 * x) + LINK_OFFSET).toString(36).padStart(4, "0");
+    const digits = (/** @type {number} */ x) =>
+      (Math.round(1000 * x) + LINK_OFFSET).toString(36).padStart(4, "0");
     query.set("n", String(points.length));
     query.set("points", points.map(({ x1, x2, y }) => digits(x1) + digits(x2) + y).join(""));
   }
@@ -59,7 +66,11 @@ export function readLink(link, catalogue) {
   const given = {};
   for (const [name, text] of query) {
     const isNumber = Object.hasOwn(LINK_NUMBERS, name) && /^[\d.]+(e-?\d+)?$/.test(text);
-    if (!(isNumber ? LINK_NUMBERS[name](Number(text)) : Object.hasOwn(words, name) && words[name](text))) {
+    if (
+      !(isNumber
+        ? LINK_NUMBERS[name](Number(text))
+        : Object.hasOwn(words, name) && words[name](text))
+    ) {
       return null;
     }
     given[name] = isNumber ? Number(text) : text;
@@ -67,8 +78,10 @@ export function readLink(link, catalogue) {
   // The count comes first, so that a link cut short among its points is known to be.
   if (given.n !== ("points" in given ? given.points.length / 9 : undefined)) return null;
   const settings = bakedSettings(catalogue.first);
-  for (const name of Object.keys(settings)) if (name in given) Object.assign(settings, { [name]: given[name] });
-  settings.points = given.points === undefined ? null : (given.points.match(/.{9}/g) ?? []).map(readPoint);
+  for (const name of Object.keys(settings))
+    if (name in given) Object.assign(settings, { [name]: given[name] });
+  settings.points =
+    given.points === undefined ? null : (given.points.match(/.{9}/g) ?? []).map(readPoint);
   return { settings, step: given.step ?? Infinity, live: "live" in given };
 }
 

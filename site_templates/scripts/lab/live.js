@@ -87,11 +87,15 @@ export class LiveRun {
 
 /** Whether each is finite in float32, as it must be in JAX. @param {ArrayLike<number>} values */
 function allFit(values) {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(Math.fround(values[i]))) return false;
+  for (let i = 0; i < values.length; i++)
+    if (!Number.isFinite(Math.fround(values[i]))) return false;
   return true;
 }
 
-/** Drop the two neighbours that the chart would miss least. Two, so that gaps stay odd. @param {Frame[]} frames */
+/**
+ * Drop the two neighbours that the chart would miss least. Two, so that gaps stay odd.
+ * @param {Frame[]} frames
+ */
 function thin(frames) {
   const span = (/** @type {number} */ i) => (frames[i + 2].step + 10) / (frames[i - 1].step + 10);
   let closest = 1;

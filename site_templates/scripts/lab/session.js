@@ -20,7 +20,8 @@ export class Session {
   datasets = new WeakMap();
 
   /**
-   * @param {import("../figure.js").Figure} figure @param {import("../parts/player.js").Player} player
+   * @param {import("../figure.js").Figure} figure
+   * @param {import("../parts/player.js").Player} player
    * @param {import("./settings.js").Catalogue} catalogue
    */
   constructor(figure, player, catalogue) {
@@ -50,7 +51,11 @@ export class Session {
       this.datasets.set(chunk, data);
       const { pending } = this;
       this.pending = {};
-      this.apply(data, row && readRun(row.runs[catalogue.widths.indexOf(settings.width)], data), pending);
+      this.apply(
+        data,
+        row && readRun(row.runs[catalogue.widths.indexOf(settings.width)], data),
+        pending,
+      );
     });
   }
 
@@ -73,7 +78,10 @@ export class Session {
       return player.show(baked, step);
     }
     const sameData = shown?.points === settings.points && shown.noise === settings.noise;
-    const data = run && sameData && shown.dataset === settings.dataset ? run.data : alteredData(plain, settings);
+    const data =
+      run && sameData && shown.dataset === settings.dataset
+        ? run.data
+        : alteredData(plain, settings);
     if (restart || !run || !frame) {
       player.ghost = step === undefined ? run : null;
       this.goLive(new LiveRun([], 0, baked?.frames[0].net ?? drawStart(settings), data, settings));
@@ -84,7 +92,8 @@ export class Session {
     // Asking to train always does. Otherwise a paused live run stays paused, as does a still page.
     const blocked = run instanceof LiveRun && !run.canTrain;
     if (paused) player.timeline.pause();
-    else if (live || ((restart || !wasLive || blocked) && !prefersStillness())) player.timeline.play();
+    else if (live || ((restart || !wasLive || blocked) && !prefersStillness()))
+      player.timeline.play();
   }
 
   /** Change one weight of the frame on show. @param {number} index @param {number} value */
@@ -105,7 +114,10 @@ export class Session {
       if (run.canTrain && work() !== false) player.show(run, Infinity);
       if (!run.canTrain) player.timeline.pause();
     };
-    player.timeline.source = { train: advancing(() => run.train()), step: advancing(() => run.step()) };
+    player.timeline.source = {
+      train: advancing(() => run.train()),
+      step: advancing(() => run.step()),
+    };
     player.show(run, Infinity);
   }
 }

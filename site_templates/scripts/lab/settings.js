@@ -21,7 +21,13 @@
  */
 
 /** Changing one of these begins a new run. Changing any other carries on from the frame on show. */
-export const RESTARTING = /** @type {const} */ (["dataset", "activation", "width", "layers", "start"]);
+export const RESTARTING = /** @type {const} */ ([
+  "dataset",
+  "activation",
+  "width",
+  "layers",
+  "start",
+]);
 
 /** @param {Knobs} knobs @returns {Settings} */
 export function bakedSettings(knobs) {
@@ -33,7 +39,10 @@ export function sizesOf({ width, layers }) {
   return [2, ...Array(width ? layers : 0).fill(width), 1];
 }
 
-/** Whether a baked run has these starting weights. @param {Catalogue} catalogue @param {Settings} settings */
+/**
+ * Whether a baked run has these starting weights.
+ * @param {Catalogue} catalogue @param {Settings} settings
+ */
 export function hasBakedStart({ activations, widths }, settings) {
   const shape = widths.includes(settings.width) && sizesOf(settings).length <= 3;
   return shape && activations.includes(settings.activation) && settings.start === 0;
@@ -50,5 +59,7 @@ export function isBaked(catalogue, settings) {
  * @param {Catalogue} catalogue @param {Omit<Knobs, "width">} row
  */
 export function rowPlace({ datasets, activations, rates }, { dataset, activation, rate }) {
-  return [datasets.indexOf(dataset), activations.indexOf(activation), rates.indexOf(rate)].join("-");
+  return [datasets.indexOf(dataset), activations.indexOf(activation), rates.indexOf(rate)].join(
+    "-",
+  );
 }

@@ -10,7 +10,9 @@ const ARROW_SCALE = 0.2;
 /** How far along the line its handle sits from the arrow's axis, to keep the two apart. */
 const HANDLE_ASIDE = 0.55;
 
-/** @param {import("./surface.js").Surface} surface @param {ArrayLike<number>} weights (b, w₁, w₂) */
+/**
+ * @param {import("./surface.js").Surface} surface @param {ArrayLike<number>} weights (b, w₁, w₂)
+ */
 export function drawWeightArrow(surface, weights) {
   const length = Math.hypot(weights[1], weights[2]);
   const scale = Math.min(ARROW_SCALE, (RULES.edge - 0.05) / length);

@@ -41,7 +41,8 @@ export class AtlasCell {
     this.root = root;
     this.picture = new Picture(find(root, "canvas", HTMLCanvasElement));
     const { surface } = this.picture;
-    this.picture.over = () => drawLines(surface, this.others, { colour: surface.colours.ink, alpha: 0.5, width: 0.8 });
+    this.picture.over = () =>
+      drawLines(surface, this.others, { colour: surface.colours.ink, alpha: 0.5, width: 0.8 });
   }
 
   /**
@@ -49,7 +50,11 @@ export class AtlasCell {
    * @param {import("../lab/settings.js").Knobs} knobs @param {string} row
    */
   hold(grids, points, knobs, row) {
-    Object.assign(this, { grids, settings: bakedSettings(knobs), title: `${row}, ${widthName(knobs.width)}` });
+    Object.assign(this, {
+      grids,
+      settings: bakedSettings(knobs),
+      title: `${row}, ${widthName(knobs.width)}`,
+    });
     this.picture.points = points;
     fill(this.root, { starts: grids.starts ? `solved in ${grids.solved} of ${grids.starts}` : "" });
   }
@@ -62,7 +67,8 @@ export class AtlasCell {
     const area = grids.levels.length / grids.steps.length;
     const diverged = step >= (grids.divergedAt ?? Infinity);
     const z = new Float32Array(area);
-    for (let i = 0; i < area && !diverged; i++) z[i] = grids.reach[index] * shareOfLevel(grids.levels[index * area + i]);
+    for (let i = 0; i < area && !diverged; i++)
+      z[i] = grids.reach[index] * shareOfLevel(grids.levels[index * area + i]);
     picture.field = asField(z);
     this.others = [];
     picture.surface.redraw();
@@ -84,7 +90,11 @@ export class AtlasCell {
     if (!grids?.ends || !settings) return;
     const lines = [];
     for (const end of grids.ends) {
-      const net = { sizes: sizesOf(settings), activation: settings.activation, weights: Float64Array.from(end) };
+      const net = {
+        sizes: sizesOf(settings),
+        activation: settings.activation,
+        weights: Float64Array.from(end),
+      };
       lines.push(...(yield* sampleField(net, 44)).lines);
     }
     this.others = lines;

@@ -50,7 +50,10 @@ export class PlaneCursor {
       if (this.pressing && event.pointerType === "touch") this.press(false);
       this.holding = this.pressing = false;
     });
-    canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.leave());
+    canvas.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "touch" || this.leave(),
+    );
     canvas.addEventListener("pointercancel", () => this.leave());
     canvas.addEventListener("blur", () => this.leave());
     canvas.addEventListener("keydown", (event) => {

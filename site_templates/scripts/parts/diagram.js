@@ -110,7 +110,12 @@ export class Diagram {
     this.buttons.forEach((button) => button.remove());
     this.tracing.cancel();
     Object.assign(this, { layers, pointed: null, lines: [], chosen: layers[layers.length - 1][0] });
-    this.buttons = new Map(layers.slice(1).flat().map((node) => [node, this.addButton(node, sizes, data)]));
+    this.buttons = new Map(
+      layers
+        .slice(1)
+        .flat()
+        .map((node) => [node, this.addButton(node, sizes, data)]),
+    );
   }
 
   /** @param {Node} node @param {number[]} sizes @param {Dataset} data */
@@ -118,12 +123,20 @@ export class Diagram {
     const button = this.element.appendChild(stamp(this.element, "unit"));
     button.ariaLabel = unitName(sizes, data, node);
     const side = `${node.right - node.left}px`;
-    Object.assign(button.style, { left: `${node.left}px`, top: `${node.top}px`, width: side, height: side });
+    Object.assign(button.style, {
+      left: `${node.left}px`,
+      top: `${node.top}px`,
+      width: side,
+      height: side,
+    });
     const choose = () => this.point((this.chosen = node));
     button.addEventListener("focus", choose);
     button.addEventListener("click", choose);
     button.addEventListener("pointerenter", () => this.point(node));
-    button.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.point(null));
+    button.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "touch" || this.point(null),
+    );
     button.addEventListener("blur", () => this.point(null));
     return button;
   }
@@ -151,17 +164,35 @@ export class Diagram {
     this.tellWay(data, flat ? flat[flat.length - 1] : null);
   }
 
-  /** Cover a unit's heatmap with its output for one point. @param {Node} node @param {number} value @param {Net} net */
+  /**
+   * Cover a unit's heatmap with its output for one point.
+   * @param {Node} node @param {number} value @param {Net} net
+   */
   drawOutput({ layer, left, top, right, bottom }, value, net) {
     const { context, colours, em } = this.surface;
     const last = layer === net.sizes.length - 1;
-    const shade = last ? 2 * sigmoid(value) - 1 : unitShade(layer ? net.activation : "linear", value);
-    const fills = [[colours.paper, 1], [shade > 0 ? colours.positive : colours.negative, 0.6 * Math.abs(shade)]];
+    const shade = last
+      ? 2 * sigmoid(value) - 1
+      : unitShade(layer ? net.activation : "linear", value);
+    const fills = [
+      [colours.paper, 1],
+      [shade > 0 ? colours.positive : colours.negative, 0.6 * Math.abs(shade)],
+    ];
     context.save();
     for (const [fillStyle, globalAlpha] of fills) {
-      Object.assign(context, { fillStyle, globalAlpha }).fillRect(left, top, right - left, bottom - top);
+      Object.assign(context, { fillStyle, globalAlpha }).fillRect(
+        left,
+        top,
+        right - left,
+        bottom - top,
+      );
     }
-    Object.assign(context, { fillStyle: colours.ink, globalAlpha: 1, textAlign: "center", textBaseline: "middle" });
+    Object.assign(context, {
+      fillStyle: colours.ink,
+      globalAlpha: 1,
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     const text = decimal(last ? sigmoid(value) : value, right - left > 3 * em ? 2 : 1);
     context.fillText(text, (left + right) / 2, (top + bottom) / 2, right - left - 2);
     context.restore();
@@ -171,9 +202,18 @@ export class Diagram {
   drawNames({ features }) {
     const [[first, second], [output]] = [this.layers[0], this.layers[this.layers.length - 1]];
     const middle = (/** @type {Node} */ { top, bottom }) => (top + bottom) / 2;
-    drawLabel(this.surface, features[0], [first.left, middle(first)], { align: "right", shift: [-0.6, 0] });
-    drawLabel(this.surface, features[1], [second.right, middle(second)], { align: "left", shift: [0.6, 0] });
-    drawLabel(this.surface, "output ŷ", [output.right, middle(output)], { align: "left", shift: [0.6, 0] });
+    drawLabel(this.surface, features[0], [first.left, middle(first)], {
+      align: "right",
+      shift: [-0.6, 0],
+    });
+    drawLabel(this.surface, features[1], [second.right, middle(second)], {
+      align: "left",
+      shift: [0.6, 0],
+    });
+    drawLabel(this.surface, "output ŷ", [output.right, middle(output)], {
+      align: "left",
+      shift: [0.6, 0],
+    });
   }
 
   /** @param {Dataset} data @param {number | null} z */

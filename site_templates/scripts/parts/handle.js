@@ -6,7 +6,12 @@ import { RULES } from "../rules.js";
 /** @typedef {import("../datasets.js").Place} Place */
 
 /** @type {Record<string, number[]>} */
-export const ARROW_KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+export const ARROW_KEYS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
 
 /** @param {Place} place @returns {Place} */
 export function onPlane({ x1, x2 }) {
@@ -14,7 +19,10 @@ export function onPlane({ x1, x2 }) {
   return { x1: clamp(x1, -edge, edge), x2: clamp(x2, -edge, edge) };
 }
 
-/** Where an arrow key leads, or null for another key. Shift takes a fine step. @param {Place} place @param {KeyboardEvent} event */
+/**
+ * Where an arrow key leads, or null for another key. Shift takes a fine step.
+ * @param {Place} place @param {KeyboardEvent} event
+ */
 export function nudge({ x1, x2 }, event) {
   if (!(event.key in ARROW_KEYS)) return null;
   event.preventDefault();

@@ -38,10 +38,23 @@ function drawTile(surface, values, size, tile, { left, top, right, bottom }, sha
     imageOfValues.set(values, kept);
   }
   const [width, height] = [right - left, bottom - top];
-  context.drawImage(kept.image, 0.5, tile * size + 0.5, size - 1, size - 1, left, top, width, height);
+  context.drawImage(
+    kept.image,
+    0.5,
+    tile * size + 0.5,
+    size - 1,
+    size - 1,
+    left,
+    top,
+    width,
+    height,
+  );
 }
 
-/** ŷ behind the points, fading to the page at ½. @param {Surface} surface @param {import("../field.js").Field} field */
+/**
+ * ŷ behind the points, fading to the page at ½.
+ * @param {Surface} surface @param {import("../field.js").Field} field
+ */
 export function drawHeat(surface, { z, size }) {
   drawTile(surface, z, size, 0, surface.box, (score) => RULES.wash * tanh(score / 2));
 }
@@ -74,10 +87,18 @@ export function* sampleUnits(net, size) {
   return { size, shades };
 }
 
-/** @param {Surface} surface @param {Sheet} sheet @param {number} row @param {import("./surface.js").Box} box */
+/**
+ * @param {Surface} surface @param {Sheet} sheet @param {number} row
+ * @param {import("./surface.js").Box} box
+ */
 export function drawUnit(surface, { size, shades }, row, box) {
   const { context, colours } = surface;
-  const rectangle = /** @type {const} */ ([box.left, box.top, box.right - box.left, box.bottom - box.top]);
+  const rectangle = /** @type {const} */ ([
+    box.left,
+    box.top,
+    box.right - box.left,
+    box.bottom - box.top,
+  ]);
   Object.assign(context, { fillStyle: colours.paper, strokeStyle: colours.rule, lineWidth: 1 });
   context.fillRect(...rectangle);
   drawTile(surface, shades, size, row, box, (shade) => 1.5 * RULES.wash * shade);

@@ -30,11 +30,16 @@ export class Inspector {
     this.edit = edit;
   }
 
-  /** @param {Net} net @param {import("../datasets.js").Dataset} data @param {{layer: number, unit: number}} node */
+  /**
+   * @param {Net} net @param {import("../datasets.js").Dataset} data
+   * @param {{layer: number, unit: number}} node
+   */
   show(net, data, node) {
     const { sizes, weights } = net;
     const layer = node.layer - 1;
-    const inputs = Array.from({ length: sizes[layer] }, (_, unit) => unitName(sizes, data, { layer, unit }));
+    const inputs = Array.from({ length: sizes[layer] }, (_, unit) =>
+      unitName(sizes, data, { layer, unit }),
+    );
     if (JSON.stringify(inputs) !== this.names) this.build(["bias", ...inputs]);
     this.names = JSON.stringify(inputs);
     this.first = biasIndex(net, node.layer, node.unit);

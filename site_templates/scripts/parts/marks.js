@@ -85,7 +85,12 @@ export function drawArrow(surface, from, to, stroke) {
 export function drawDisc(surface, [x, y], radius, { colour, width, alpha = 1 }) {
   const { context } = surface;
   context.save();
-  Object.assign(context, { fillStyle: colour, strokeStyle: colour, globalAlpha: alpha, lineWidth: width });
+  Object.assign(context, {
+    fillStyle: colour,
+    strokeStyle: colour,
+    globalAlpha: alpha,
+    lineWidth: width,
+  });
   context.beginPath();
   context.arc(surface.x(x), surface.y(y), radius, 0, 2 * Math.PI);
   context[width ? "stroke" : "fill"]();
@@ -97,7 +102,12 @@ export function drawDisc(surface, [x, y], radius, { colour, width, alpha = 1 }) 
  * @param {Surface} surface @param {string} text @param {number[]} place
  * @param {{colour?: string, align?: CanvasTextAlign, shift?: number[], bold?: boolean}} style
  */
-export function drawLabel(surface, text, place, { colour, align = "center", shift = [0, 0], bold } = {}) {
+export function drawLabel(
+  surface,
+  text,
+  place,
+  { colour, align = "center", shift = [0, 0], bold } = {},
+) {
   const { context, colours, em } = surface;
   const [x, y] = [surface.x(place[0]) + shift[0] * em, surface.y(place[1]) + shift[1] * em];
   context.save();
@@ -111,7 +121,13 @@ export function drawLabel(surface, text, place, { colour, align = "center", shif
   context.restore();
 }
 
-/** A function as a line across the surface. @param {Surface} surface @param {(x: number) => number} f */
+/**
+ * A function as a line across the surface.
+ * @param {Surface} surface @param {(x: number) => number} f
+ */
 export function curveOf({ across: [low, high] }, f) {
-  return Array.from({ length: 241 }, (_, i) => low + (i / 240) * (high - low)).map((x) => [x, f(x)]);
+  return Array.from({ length: 241 }, (_, i) => low + (i / 240) * (high - low)).map((x) => [
+    x,
+    f(x),
+  ]);
 }

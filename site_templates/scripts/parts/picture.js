@@ -50,7 +50,12 @@ export class Picture {
       this.over();
     });
     Object.assign(context, { strokeStyle: colours.rule, lineWidth: 1 });
-    context.strokeRect(box.left + 0.5, box.top + 0.5, box.right - box.left - 1, box.bottom - box.top - 1);
+    context.strokeRect(
+      box.left + 0.5,
+      box.top + 0.5,
+      box.right - box.left - 1,
+      box.bottom - box.top - 1,
+    );
   }
 
   pointLayer() {

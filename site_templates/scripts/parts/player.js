@@ -57,7 +57,9 @@ export class Player {
 
   /** @param {import("../datasets.js").Dataset} data */
   describe({ note, points, test, share }) {
-    const outside = points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > RULES.edge);
+    const outside = points.filter(
+      ({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > RULES.edge,
+    );
     const beyond = outside.length ? ` Points beyond the picture: ${grouped(outside.length)}.` : "";
     fill(this.root, { note: note + beyond, majority: percent(Math.max(share, 1 - share)) });
     this.root.classList.toggle("has-test", test.length > 0);
@@ -69,7 +71,8 @@ export class Player {
     if (!run) return;
     const stored = run.frames[timeline.index];
     // An earlier frame of a live run may have been scored before its points were changed.
-    const scored = stored.data === run.data ? stored : finish(scoreFrame(stored.step, stored.net, run.data));
+    const scored =
+      stored.data === run.data ? stored : finish(scoreFrame(stored.step, stored.net, run.data));
     const frame = (this.frame = this.alter(scored));
     this.onFrame(frame);
     plane.setData(run.data, this.testSwitch?.checked);

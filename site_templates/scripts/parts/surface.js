@@ -51,7 +51,8 @@ export class Surface {
   refresh(ratio = devicePixelRatio) {
     const { canvas } = this;
     const style = getComputedStyle(canvas);
-    for (const name of COLOUR_NAMES) this.colours[name] = style.getPropertyValue(`--${name}`).trim();
+    for (const name of COLOUR_NAMES)
+      this.colours[name] = style.getPropertyValue(`--${name}`).trim();
     this.em = parseFloat(style.fontSize);
     this.font = `${style.fontSize} ${style.fontFamily}`;
     this.width = canvas.clientWidth;
@@ -76,11 +77,17 @@ export class Surface {
   /**
    * Lay two ranges over the canvas, inside margins given in ems.
    * @param {number[]} across @param {number[]} up
+   * @param {number[]} margins Left, top, right, bottom.
    */
   map(across, up, [left, top, right, bottom] = [0, 0, 0, 0]) {
     const { em, width, height } = this;
     Object.assign(this, { across, up });
-    this.box = { left: left * em, top: top * em, right: width - right * em, bottom: height - bottom * em };
+    this.box = {
+      left: left * em,
+      top: top * em,
+      right: width - right * em,
+      bottom: height - bottom * em,
+    };
   }
 
   /** @param {number} value */
@@ -100,7 +107,9 @@ export class Surface {
     const { box, across, up } = this;
     const { left, top } = this.canvas.getBoundingClientRect();
     return {
-      x1: across[0] + ((clientX - left - box.left) / (box.right - box.left)) * (across[1] - across[0]),
+      x1:
+        across[0] +
+        ((clientX - left - box.left) / (box.right - box.left)) * (across[1] - across[0]),
       x2: up[0] + ((box.bottom - clientY + top) / (box.bottom - box.top)) * (up[1] - up[0]),
     };
   }

@@ -5,7 +5,10 @@ import { drawLines } from "./marks.js";
 /** @typedef {{at: number, text: string}} Tick */
 /** @typedef {import("./surface.js").Surface} Surface */
 
-/** At most `most` round values from `low` to `high`. @param {number} low @param {number} high @returns {Tick[]} */
+/**
+ * At most `most` round values from `low` to `high`.
+ * @param {number} low @param {number} high @returns {Tick[]}
+ */
 export function roundTicks(low, high, most = 5) {
   const power = Math.floor(Math.log10((high - low) / most));
   const gap = [1, 2, 5, 10].map((m) => m * 10 ** power).find((g) => (high - low) / g <= most) ?? 1;
@@ -14,7 +17,8 @@ export function roundTicks(low, high, most = 5) {
   return Array.from({ length: count }, (_, i) => {
     const at = Number(((first + i) * gap).toPrecision(15));
     const plain = Math.abs(power) < 7 && Math.abs(at) < 1e15;
-    const text = plain || !at ? at.toLocaleString("en", { maximumFractionDigits: 8 }) : at.toExponential();
+    const text =
+      plain || !at ? at.toLocaleString("en", { maximumFractionDigits: 8 }) : at.toExponential();
     return { at, text: text.replace("-", "−") };
   });
 }
@@ -28,7 +32,10 @@ export function drawTicks(surface, across, up) {
   const { context, box, em } = surface;
   /** @param {Tick} tick */
   const widthOf = ({ text }) => context.measureText(text).width;
-  /** @type {(ticks: Tick[], pixel: (at: number) => number, end: number, draw: (text: string, p: number) => void) => void} */
+  /**
+   * @type {(ticks: Tick[], pixel: (at: number) => number, end: number, draw: (text: string, p:
+   * number) => void) => void}
+   */
   const spaced = (ticks, pixel, end, draw) => {
     let taken = -Infinity;
     for (const tick of ticks) {
@@ -40,11 +47,25 @@ export function drawTicks(surface, across, up) {
     }
   };
   context.save();
-  Object.assign(context, { fillStyle: surface.colours.muted, textAlign: "center", textBaseline: "middle" });
-  spaced(across, (at) => surface.x(at), surface.width, (text, x) => context.fillText(text, x, box.bottom + em));
+  Object.assign(context, {
+    fillStyle: surface.colours.muted,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
+  spaced(
+    across,
+    (at) => surface.x(at),
+    surface.width,
+    (text, x) => context.fillText(text, x, box.bottom + em),
+  );
   if (up.some((tick) => widthOf(tick) > box.left - 0.4 * em)) {
     context.rotate(-Math.PI / 2);
-    spaced(up, (at) => -surface.y(at), 0, (text, x) => context.fillText(text, x, box.left - 0.9 * em));
+    spaced(
+      up,
+      (at) => -surface.y(at),
+      0,
+      (text, x) => context.fillText(text, x, box.left - 0.9 * em),
+    );
   } else {
     context.textAlign = "right";
     for (const { at, text } of up) context.fillText(text, box.left - 0.4 * em, surface.y(at));

@@ -57,7 +57,8 @@ export function drawWires({ context, colours }, net, layers, outputs, only) {
     };
     const sizes = new Float32Array(fanIn * layers[layer].length);
     for (const to of layers[layer]) {
-      for (const from of layers[layer - 1]) sizes[to.unit * fanIn + from.unit] = Math.abs(carried(to, from));
+      for (const from of layers[layer - 1])
+        sizes[to.unit * fanIn + from.unit] = Math.abs(carried(to, from));
     }
     const weakest = sizes.slice().sort().at(-MOST_WIRES) ?? 0;
     let drawn = 0;

@@ -1,15 +1,28 @@
-"""A compiler hint for small networks on the CPU. It changes speed, never what is computed."""
+"""Compiler hints for the CPU. They change speed and rounding, and nothing depends on them."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 import jax
+import numpy as np
 from jax.experimental.xla_metadata import set_xla_metadata
 
 from jaxboundary.core.network import Network
 
 Result = TypeVar("Result")
 MOST_ACTIVATIONS = 65_536
+
+
+@cache
+def compiler_options() -> dict[str, Any]:
+    """Ask for the CPU's widest vectors, which XLA otherwise leaves unused, if it knows how."""
+    options = {"xla_cpu_prefer_vector_width": 512}
+    try:
+        jax.jit(lambda x: x, compiler_options=options).lower(np.float32(0)).compile()
+    except jax.errors.JaxRuntimeError:
+        return {}
+    return options
 
 
 def suits_one_kernel(net: Network, points: int) -> bool:
