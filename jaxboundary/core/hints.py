@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import jax
 import numpy as np
@@ -10,29 +10,36 @@ from jax.experimental.xla_metadata import set_xla_metadata
 
 from jaxboundary.core.network import Network
 
-Result = TypeVar("Result")
 MOST_ACTIVATIONS = 65_536
+Function = Callable[..., Any]
 
 
-@cache
-def compiler_options() -> dict[str, Any]:
-    """Ask for the CPU's widest vectors, which XLA otherwise leaves unused, if it knows how."""
-    options = {"xla_cpu_prefer_vector_width": 512}
-    try:
-        jax.jit(lambda x: x, compiler_options=options).lower(np.float32(0)).compile()
-    except jax.errors.JaxRuntimeError:
-        return {}
-    return options
+def jit_wide(function: Function) -> Function:
+    """`jax.jit`, with the CPU's widest vectors. It cannot be called inside another jit."""
+    return jax.jit(function, compiler_options=wide_vectors())
+
+
+def jit_as_one_kernel(function: Function) -> Function:
+    """`jit_wide`, with all of `function` emitted as one native function."""
+
+    def hinted(*arguments: object) -> Any:
+        return set_xla_metadata(  # type: ignore[no-untyped-call]
+            jax.jit(function)(*arguments), xla_cpu_small_call="true", inlineable="false"
+        )
+
+    # One kernel cannot call out to the library that XLA hands long sums to.
+    options = wide_vectors() | {"xla_cpu_experimental_ynn_fusion_type": ""}
+    return jax.jit(hinted, compiler_options=options)
 
 
 def suits_one_kernel(net: Network, points: int) -> bool:
-    """Whether training this network is small, plain work on a JAX that needs the hint.
+    """Whether training this network is small, plain work on the one JAX that needs the hint.
 
     JAX 0.10 compiles and dispatches each operation of a step as its own kernel, which costs more
-    than the arithmetic. Later versions merge small loops unasked, so they never see the hint.
+    than the arithmetic. Later versions merge small loops unasked.
     """
     return (
-        jax.__version_info__ < (0, 11)
+        jax.__version_info__[:2] == (0, 10)
         and jax.default_backend() == "cpu"
         and isinstance(net.activation, str)
         and len(net.hidden) <= 1
@@ -41,9 +48,12 @@ def suits_one_kernel(net: Network, points: int) -> bool:
     )
 
 
-def as_one_kernel(function: Callable[..., Result], *arguments: object) -> Result:
-    """Call `function` from inside `jit`, asking XLA to emit all of it as one native function."""
-    result: Result = set_xla_metadata(  # type: ignore[no-untyped-call]
-        jax.jit(function)(*arguments), xla_cpu_small_call="true", inlineable="false"
-    )
-    return result
+@cache
+def wide_vectors() -> dict[str, Any]:
+    """The option that makes XLA use AVX-512 where there is any, if this version knows it."""
+    options = {"xla_cpu_prefer_vector_width": 512}
+    try:
+        jax.jit(lambda x: x, compiler_options=options).lower(np.float32(0)).compile()
+    except jax.errors.JaxRuntimeError:
+        return {}
+    return options

@@ -15,7 +15,7 @@ from jaxboundary.core.checks import InputError, check_amount, check_count, is_kn
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.gradient import Batch, checked_data, decayed_gradients, descend, measure
 from jaxboundary.core.grid import EXTENT, Extent, Lattice, checked_lattice, probability_grid
-from jaxboundary.core.hints import as_one_kernel, compiler_options, suits_one_kernel
+from jaxboundary.core.hints import jit_as_one_kernel, jit_wide, suits_one_kernel
 from jaxboundary.core.network import Network
 from jaxboundary.core.run import Run
 
@@ -161,15 +161,16 @@ def compiled(plan: Plan, *, stacked: bool = False) -> Program:
 
     A stack's results are indexed [frame, problem], as the scan writes them.
     """
+    one = partial(snapshots, plan=plan)
+    function = jax.vmap(one, in_axes=(0, None), out_axes=1) if stacked else one
+    usual, small = jit_wide(function), jit_as_one_kernel(function)
 
-    def program(problem: Problem, gaps: Array) -> Snapshots:
-        one = partial(snapshots, plan=plan)
-        function = jax.vmap(one, in_axes=(0, None), out_axes=1) if stacked else one
-        if plan.optimizer is None and suits_one_kernel(problem.net, problem.data.y.shape[-1]):
-            return as_one_kernel(function, problem, gaps)
-        return function(problem, gaps)
+    def program(problem: Problem, gaps: ArrayLike) -> Snapshots:
+        suits = plan.optimizer is None and suits_one_kernel(problem.net, problem.data.y.shape[-1])
+        taken: Snapshots = (small if suits else usual)(problem, gaps)
+        return taken
 
-    return jax.jit(program, compiler_options=compiler_options())
+    return program
 
 
 def as_run(taken: Snapshots, gaps: NDArray[np.int32], plan: Plan) -> Run:

@@ -87,7 +87,7 @@ class _Stage:
         ink = np.linspace(to_rgb(LIGHT.paper), to_rgb(LIGHT.ink), INK_LEVELS)
         ramps = (255 * np.concatenate([heat, ink])).round().astype(int).ravel().tolist()
         self.palette = ramps + (still.getpalette() or [])
-        self.font = ImageFont.truetype(findfont(FontProperties(["DejaVu Sans"])), size / 36)
+        self.font = ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans")), size / 36)
         self.strip = size // 16
 
     def paint(self, scores: Floats, caption: str) -> Image.Image:

@@ -49,9 +49,9 @@ def publish(out: Path, files: Files) -> None:
     for name in earlier.keys() - files.keys():
         if _hash_of(out / name) in earlier[name]:
             (out / name).unlink()
-            with suppress(OSError):  # Until it is empty.
-                for folder in Path(name).parents[:-1]:
-                    (out / folder).rmdir()
+        with suppress(OSError):  # Raised for the first folder that is not empty.
+            for folder in Path(name).parents[:-1]:
+                (out / folder).rmdir()
     _write_manifest(out, ours)
 
 

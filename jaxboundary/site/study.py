@@ -56,8 +56,10 @@ def schedule(steps: int) -> NDArray[np.int32]:
     growth = np.linspace(1, 1.12, 2000)[:, None] ** np.arange(frames)
     candidates = 2 * (growth // 2).astype(np.int64) + 1
     gaps = candidates[candidates.sum(axis=1) <= steps][-1]
+    # What is left over goes to the later half, two steps at a time.
     pairs, odd_one = divmod(steps - gaps.sum(), 2)
-    gaps += 2 * ((pairs + np.arange(frames)) // frames)
+    later = frames - frames // 2
+    gaps[-later:] += 2 * ((pairs + np.arange(later)) // later)
     gaps[-1] += odd_one
     return np.append(0, gaps).astype(np.int32)
 

@@ -20,6 +20,7 @@ MOST_ROWS = 1_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = "\t;,| "
 SAMPLE_ROWS = 300
+SAMPLE_CHARACTERS = 1_000_000
 
 
 class Row(NamedTuple):
@@ -51,6 +52,8 @@ def read_table(path: Path) -> Table:
     text = _read_text(path)
     delimiter = max(DELIMITERS, key=lambda candidate: _fitness(text, candidate))
     if not _fitness(text, delimiter):
+        for candidate in DELIMITERS:
+            list(_rows(text[:SAMPLE_CHARACTERS], candidate))  # An open quote is the better message.
         raise InputError(
             "must be a table with two columns of numbers and a label, separated by commas, "
             f"semicolons, tabs or spaces, but begins {text.strip()[:60]!r}."
@@ -119,7 +122,7 @@ def _fitness(text: str, delimiter: str) -> int:
     rows: list[Row] = []
     # The rows so far decide, and the full parse reports the error if this one wins.
     with suppress(InputError):
-        rows.extend(islice(_rows(text[:1_000_000], delimiter), SAMPLE_ROWS))
+        rows.extend(islice(_rows(text[:SAMPLE_CHARACTERS], delimiter), SAMPLE_ROWS))
     return max(Counter(len(cells) for _, cells in rows if _has_numbers(cells)).values(), default=0)
 
 

@@ -1,0 +1,186 @@
+import subprocess
+import sys
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+import pytest
+from jax.flatten_util import ravel_pytree
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+
+import jaxboundary as jb
+from jaxboundary.core import hints
+from jaxboundary.core.datasets import DATASETS
+
+key = jax.random.key
+DATA = jb.make_dataset(key(0), "moons", 64)
+NET = jb.init_network(key(1), 4)
+
+
+def weights(net):
+    return ravel_pytree(net)[0]
+
+
+@pytest.mark.parametrize("hidden", [(), (4,), (5, 3)])
+@pytest.mark.parametrize("gaps", [3, [1, 2, 4, 1, 7]])
+def test_scan_equals_a_python_loop(hidden, gaps):
+    net, test = jb.init_network(key(1), hidden), jb.make_dataset(key(2), "moons", 30)
+    run = jb.train(net, DATA, 0.3, frames=5, steps_per_frame=gaps, weight_decay=0.01, test=test)
+    np.testing.assert_array_equal(run.steps, np.cumsum([0, *np.broadcast_to(gaps, 5)]))
+    for frame, gap in enumerate(np.diff(run.steps, prepend=0)):
+        for _ in range(gap):
+            net = jb.train_step(net, DATA, 0.3, 0.01)
+        np.testing.assert_allclose(weights(run.at(frame)), weights(net), atol=1e-5)
+        kept = [run.loss, run.accuracy, run.test_loss, run.test_accuracy]
+        measured = [f(net, data) for data in (DATA, test) for f in (jb.loss, jb.accuracy)]
+        np.testing.assert_allclose([series[frame] for series in kept], measured, atol=1e-5)
+
+
+def test_a_grids_columns_follow_x1_and_its_rows_x2():
+    run = jb.train(NET, DATA, 0.3, 6, 2, grid_size=5, extent=(-1, 3, 0, 2))
+    np.testing.assert_array_equal(run.grid_steps, [0, 8, 12])
+    expected = jb.probability(run.network, [[2, 0.5], [-1, 2]])
+    np.testing.assert_allclose([run.grids[-1, 1, 3], run.grids[-1, 4, 0]], expected, atol=1e-6)
+    assert jb.train(NET, DATA, 0.3).grids.shape == (51, 44, 44)
+
+
+def test_a_new_rate_decay_or_seed_compiles_nothing(compiles):
+    def train(seed, rate, decay):
+        net, data = jb.init_network(key(seed), 11), jb.make_dataset(key(seed), "moons", 50)
+        jb.train(jb.train_step(net, data, rate), data, rate, 3, 2, decay)
+        jb.sweep(["moons"], widths=[11], learning_rates=[rate], seeds=[seed], n=50, frames=3)
+
+    train(0, 0.1, 0.0)
+    assert compiles
+    compiles.clear()
+    train(7, 0.25, 0.01)
+    assert compiles == []
+
+
+@pytest.mark.parametrize("name", sorted(set(DATASETS) - {"xor_corners"}))
+@pytest.mark.parametrize("n", [2, 7, 256])
+def test_datasets_have_n_balanced_points(name, n):
+    x, y = jb.make_dataset(key(0), name, n)
+    assert x.shape == (n, 2)
+    assert abs(2 * y.sum() - n) <= 1
+    assert np.abs(x).max() < 1.25
+
+
+def test_the_default_start_learns_the_spiral_and_the_corners():
+    def solved(name, seeds):
+        runs = [
+            jb.train(jb.init_network(key(seed)), jb.make_dataset(key(100 + seed), name), 1.0)
+            for seed in range(seeds)
+        ]
+        return sum(run.accuracy[-1] >= 0.98 for run in runs)
+
+    assert solved("spiral", 10) >= 9
+    assert solved("xor_corners", 20) == 20
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_neuron_separates_blobs_and_gives_up_on_xor(seed):
+    def run(name):
+        return jb.train(jb.init_network(key(seed), ()), jb.make_dataset(key(seed), name), 1.0)
+
+    assert run("blobs").accuracy[-1] == 1
+    for name in ("xor", "xor_corners"):
+        assert run(name).loss[-1] == pytest.approx(np.log(2), abs=1e-5)
+
+
+def test_optax_gives_the_same_snapshots():
+    plain = jb.train(NET, DATA, 0.3, 8, 2)
+    sgd = jb.train(NET, DATA, optimizer=optax.sgd(0.3), frames=8, steps_per_frame=2)
+    for a, b in zip(jax.tree.leaves(plain), jax.tree.leaves(sgd), strict=True):
+        np.testing.assert_allclose(a, b, atol=1e-5)
+
+
+def test_train_runs_under_jit_even_on_constants():
+    inside = jax.jit(lambda: jb.train(NET, DATA, 0.3, 4, 2).loss)()
+    np.testing.assert_allclose(inside, jb.train(NET, DATA, 0.3, 4, 2).loss, atol=1e-6)
+
+
+def test_grad_through_train_matches_finite_differences():
+    with jax.enable_x64():
+        net = jb.init_network(key(1), 4)
+
+        def final_loss(rate):
+            return jb.train(net, DATA, rate, 3, 4).loss[-1]
+
+        assert final_loss(0.3).dtype == np.float64
+        slope = (final_loss(0.3 + 1e-6) - final_loss(0.3 - 1e-6)) / 2e-6
+        assert jax.grad(final_loss)(0.3) == pytest.approx(float(slope), rel=1e-5)
+
+
+def test_vmap_runs_on_arrays_sharded_over_two_devices():
+    mesh = Mesh(np.array(jax.devices("cpu")), ("runs",))
+    rates = jax.device_put(
+        jnp.array([0.1, 0.2, 0.3, 0.4]), NamedSharding(mesh, PartitionSpec("runs"))
+    )
+    runs = jax.jit(jax.vmap(lambda rate: jb.train(NET, DATA, rate, 4, 2)))(rates)
+    assert [shard.data.shape for shard in runs.loss.addressable_shards] == [(2, 5), (2, 5)]
+    np.testing.assert_allclose(
+        np.asarray(runs.loss)[2], jb.train(NET, DATA, 0.3, 4, 2).loss, atol=1e-5
+    )
+
+
+def test_more_than_two_features_train_without_grids():
+    x = np.random.default_rng(0).normal(size=(100, 5))
+    run = jb.train(jb.init_network(key(0), 4, inputs=5), jb.Dataset(x, x[:, 4] > 0), 1.0, 20)
+    assert run.grids is None
+    assert run.accuracy[-1] == 1
+
+
+def test_a_compiler_that_refuses_the_hint_costs_only_speed(monkeypatch):
+    jit = jax.jit
+    monkeypatch.setattr(jax, "jit", lambda f, **_: jit(f, compiler_options={"no_such_option": 1}))
+    assert hints.wide_vectors.__wrapped__() == {}
+
+
+@pytest.mark.parametrize(("width", "n", "runs"), [(1, 2000, 4), (0, 60_000, 1), (2, 20_000, 2)])
+def test_narrow_networks_train_on_many_points(width, n, runs):
+    swept = jb.sweep(["moons"], widths=[width], n=n, seeds=range(runs), frames=1, steps_per_frame=1)
+    model = swept.select(seed=0)
+    stepped = jb.train_step(model.run.at(0), (model.points.x, model.points.y), 1.0)
+    np.testing.assert_allclose(weights(model.network), weights(stepped), atol=1e-4)
+
+
+STACK = jax.tree.map(lambda leaf: jnp.stack([leaf, leaf]), NET)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: jb.loss(NET, jb.Dataset(DATA.x, DATA.y[:, None])), r"data.y .*\(64,\).*\(64, 1\)"),
+        (
+            lambda: jax.jit(jb.gradients)(NET, jb.Dataset(DATA.x, DATA.y[:, None])),
+            r"data.y .*\(64, 1\)",
+        ),
+        (lambda: jb.logits(STACK, DATA.x), "net must be one network"),
+        (lambda: jb.logits(NET, DATA.x.T), r"x must have shape \(n, 2\).*\(2, 64\)"),
+        (lambda: jb.train(NET, jb.Dataset(DATA.x, 2 * DATA.y - 1), 1.0), "from 0 to 1, but has -1"),
+        (lambda: jb.train(NET, DATA, 1.0, test=jb.Dataset(DATA.x, DATA.y[1:])), "test.y"),
+        (lambda: jb.make_dataset(key(0), "spirals"), "'spirals'. Did you mean 'spiral'"),
+        (lambda: jb.make_dataset(key(0), "moons", 0), "n must be .* at least 2, but is 0"),
+        (lambda: jb.init_network(key(0), 4, "gelu"), "activation must be one of .*'gelu'"),
+        (lambda: jb.init_network(key(0), (4, 0)), "hidden .* but is 0"),
+        (lambda: jb.train(NET, DATA, -1.0), "learning_rate .* but is -1"),
+        (lambda: jb.train(NET, DATA), "neither"),
+        (lambda: jb.train(NET, DATA, 1.0, frames=0), "frames"),
+        (lambda: jb.train(NET, DATA, 1.0, 4, 2).at(5), "frame .* but is 5"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(jb.InputError, match=message):
+        call()
+
+
+def test_importing_loads_no_plotting_and_changes_no_setting():
+    script = (
+        "import sys, jax; before = dict(jax.config.values); import jaxboundary; "
+        "print({'matplotlib', 'jinja2'} & set(sys.modules), before.items() <= jax.config.values.items())"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set() True"
+    )
