@@ -96,7 +96,7 @@ document.addEventListener("click", (event) => {
   if (target.dataset.case) {
     event.preventDefault();
     showCase(href.replace("#figure-", ""), JSON.parse(target.dataset.case), true);
-  } else if (href === location.hash) {
+  } else if (href && href === location.hash) {
     followLabLink(); // The address does not change, so no event would say so.
   } else if (target.dataset.copy) {
     const code = document.getElementById(target.dataset.copy)?.textContent ?? "";

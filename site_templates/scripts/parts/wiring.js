@@ -21,7 +21,8 @@ export function layOut(sizes, width, em, least) {
   for (const [layer, count] of sizes.entries()) {
     const rows = Math.ceil(count / Math.max(1, Math.floor(room / least)));
     const columns = Math.ceil(count / rows);
-    const pitch = Math.min(room / columns, (rows > 1 || sizes.length > 4 ? 3.2 : 5.5) * em);
+    const crowded = rows > 1 || sizes.length > 4;
+    const pitch = Math.min(room / columns, Math.max(least, (crowded ? 3.2 : 5.5) * em));
     const side = Math.min(pitch - 4, 3.8 * em);
     layers.push(
       Array.from({ length: count }, (_, unit) => {

@@ -1,0 +1,20 @@
+"""Print speeds as Markdown tables: python -m tests.benchmark [PART ...]."""
+
+import os
+import platform
+import sys
+
+import jax
+
+from tests.benchmark.interfaces import interfaces
+from tests.benchmark.page import pages
+from tests.benchmark.training import builds, runs, scaling, sweeps
+
+PARTS = {part.__name__: part for part in (sweeps, runs, scaling, builds, interfaces, pages)}
+
+if unknown := set(sys.argv[1:]) - set(PARTS):
+    sys.exit(f"The parts are {', '.join(PARTS)}, not {', '.join(unknown)}.")
+device = f"{os.cpu_count()} cores, {jax.default_backend()}"
+print(f"Python {platform.python_version()}, JAX {jax.__version__}, {device}.")
+for name in sys.argv[1:] or PARTS:
+    PARTS[name]()

@@ -1,0 +1,181 @@
+"""The page as a whole: where it opens, who can use it, and what it costs."""
+
+import gzip
+import re
+from urllib.parse import unquote, urlsplit
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from nbclient import NotebookClient
+from playwright.sync_api import expect
+
+from tests.browser.driving import Figure
+
+PHONE = {"size": (360, 740), "has_touch": True, "is_mobile": True}
+
+
+def wake_all(page):
+    names = page.locator("figure").evaluate_all("all => all.map((figure) => figure.dataset.figure)")
+    return [Figure(page, name) for name in names]
+
+
+@pytest.mark.parametrize("where", ["file", "sub-path", "single file"])
+def test_every_figure_draws(visit, served, build, tmp_path, where):
+    if where == "single file":
+        build("--out", tmp_path, "--single-file")
+        assert [path.name for path in tmp_path.glob("[!.]*")] == ["index.html"]
+    page = visit(
+        url={"sub-path": served, "single file": (tmp_path / "index.html").as_uri()}.get(where)
+    )
+    for figure in wake_all(page):
+        for canvas in figure.root.locator("canvas:visible").all()[:4]:
+            assert len(figure.picture(canvas).getcolors(10**6)) > 20
+    expect(page.locator(".problem:visible")).to_have_count(0)
+    assert page.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"]
+
+
+def test_the_first_screen_is_within_its_budget(visit, site):
+    page, urls = visit(), []
+    page.on("request", lambda request: urls.append(request.url))
+    page.reload()
+    page.wait_for_timeout(1000)
+    paths = [unquote(urlsplit(url).path) for url in urls if url.startswith("file:")]
+    assert 0 < sum(len(gzip.compress((site / path).read_bytes())) for path in paths) <= 100_000
+
+
+@pytest.mark.parametrize(("scheme", "options"), [("light", {}), ("dark", PHONE)])
+def test_axe_finds_no_violation(visit, scheme, options):
+    page = visit(color_scheme=scheme, reduced_motion="reduce", **options)
+    wake_all(page)
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+
+
+def test_a_phone_gets_the_whole_page_with_controls_beside_their_plots(visit):
+    page = visit(**PHONE)
+    for figure in wake_all(page):
+        figure.root.locator("canvas:visible").first.evaluate("canvas => canvas.scrollIntoView()")
+        for control in figure.root.locator("[type=range]:not([name=noise]), [name=version]").all():
+            expect(control).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    small = page.locator(
+        "button:visible, select:visible, input:visible, .switch:visible"
+    ).evaluate_all(
+        """(all) => all.filter((e) => e.type !== "checkbox")
+            .filter((e) => Math.min(e.offsetWidth, e.offsetHeight) < 38).map((e) => e.outerHTML)"""
+    )
+    assert small == []
+    lab = Figure(page, "lab")
+    for name in ("width", "noise"):
+        lab.control(name).focus()
+        expect(lab.canvas).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("name", ["weights", "lab"])
+def test_a_swipe_over_a_plane_scrolls_the_page(visit, name):
+    figure = Figure(visit(**PHONE), name)
+    x, y = figure.screen((-0.9, -0.9))
+    before = figure.page.evaluate("scrollY")
+    touch = figure.page.context.new_cdp_session(figure.page)
+    for kind, points in [
+        ("Start", [y]),
+        *(("Move", [y - 20 * i]) for i in range(1, 8)),
+        ("End", []),
+    ]:
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": f"touch{kind}", "touchPoints": [{"x": x, "y": p} for p in points]},
+        )
+    figure.page.wait_for_function(f"scrollY > {before} + 50")
+
+
+def test_canvases_match_a_dense_screen_and_follow_the_colour_scheme(visit):
+    figure = Figure(visit(device_scale_factor=2), "neuron")
+    assert figure.canvas.evaluate("canvas => canvas.width / canvas.clientWidth") == 2
+    figure.page.emulate_media(color_scheme="dark")
+    figure.settle()
+    assert (0xEC, 0xEC, 0xF0, 255) in [colour for _, colour in figure.picture().getcolors(10**6)]
+
+
+def test_nothing_runs_while_nothing_plays_on_screen(visit):
+    page = visit()
+    Figure(page, "lab").press("Train live")
+    page.locator("footer").scroll_into_view_if_needed()
+    page.wait_for_timeout(1500)
+    calls = page.evaluate(
+        """async () => {
+            const wait = setTimeout;
+            let calls = 0;
+            window.requestAnimationFrame = window.setTimeout = () => ++calls;
+            await new Promise((resolve) => wait(resolve, 700));
+            return calls;
+        }"""
+    )
+    assert calls == 0
+
+
+def test_any_figure_is_presented_in_large_type_and_stepped_by_a_clicker(visit):
+    page = visit(size=(1920, 1080), reduced_motion="reduce")
+    for figure in wake_all(page):
+        figure.press("Present")
+        assert figure.root.evaluate("root => document.fullscreenElement === root")
+        assert figure.root.evaluate("root => parseFloat(getComputedStyle(root).fontSize)") >= 21
+        pictures = set()
+        for key in ("PageDown", "PageUp"):
+            page.keyboard.press(key)
+            figure.settle()
+            pictures.add(figure.root.screenshot())
+        assert len(pictures) == 2, figure.root.get_attribute("id")
+        figure.press("Leave")
+        page.wait_for_function("document.fullscreenElement === null")
+
+
+def test_any_figure_stands_alone_in_a_frame(visit, site):
+    names = re.findall(
+        '<figure id="figure-(.+?)"', (site / "index.html").read_text(encoding="utf-8")
+    )
+    for name in names:
+        page = visit(f"?figure={name}")
+        expect(page.locator("figure")).to_have_count(1)
+        expect(page.locator("h1, section")).to_have_count(0)
+        figure = Figure(page, name)
+        assert (
+            len(figure.picture(figure.root.locator("canvas:visible").first).getcolors(10**6)) > 20
+        )
+        page.context.close()
+
+
+@pytest.mark.parametrize("medium", ["no scripts", "print"])
+def test_stills_stand_in_for_figures(visit, medium):
+    page = visit(java_script_enabled=medium == "print")
+    page.emulate_media(media="print" if medium == "print" else "screen")
+    expect(page.locator("img.still:visible")).to_have_count(14)
+    expect(page.locator("canvas:visible, button:visible")).to_have_count(0)
+    expect(page.locator("[data-story]:visible")).to_have_count(6)
+    if medium == "print":
+        page.pdf()
+    assert page.locator("img").evaluate_all("all => all.every((image) => image.naturalWidth > 0)")
+
+
+def test_two_players_run_offline_in_an_executed_notebook(visit, tmp_path):
+    cells = [
+        'import jaxboundary as jb\nruns = jb.sweep(["moons"], widths=[0, (5, 3)], frames=8)',
+        "jb.explore(runs.models[0])",
+        'player = jb.explore(runs.models[1])\nplayer.save("saved.html")\nplayer',
+        "print(*(model.run.loss[-1] for model in runs))",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    losses = [float(loss) for loss in notebook.cells[3].outputs[0].text.split()]
+    outputs = "".join(cell.outputs[0].data["text/html"] for cell in notebook.cells[1:3])
+    (tmp_path / "notebook.html").write_text(f'<meta charset="utf-8">{outputs}', encoding="utf-8")
+    page = visit(url=(tmp_path / "notebook.html").as_uri(), offline=True, reduced_motion="reduce")
+    saved = visit(url=(tmp_path / "saved.html").as_uri(), offline=True, reduced_motion="reduce")
+    first, second = page.frames[1:]
+    for frame, loss in zip([first, second, saved], [*losses, losses[1]], strict=True):
+        expect(frame.locator("output[name=loss]")).to_have_text(f"{loss:.3f}")
+    first.get_by_role("button", name="Step back").click()
+    expect(first.locator("output[name=step]")).to_have_text("112")
+    expect(second.locator("output[name=step]")).to_have_text("128")
+    assert Axe().run(saved).violations_count == 0
