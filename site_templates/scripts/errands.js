@@ -1,20 +1,25 @@
 // Long computations, done in slices between animation frames. A job is a generator that yields
 // wherever it may be interrupted.
 
-const SLICE_MS = 3;
+const SLICE_MS = 4;
+/** For all jobs together. The rest of an animation frame is for drawing and for input. */
+const FRAME_BUDGET_MS = 7;
+const spent = { frame: document.timeline.currentTime, ms: 0 };
 
 /** @type {Set<Errand>} */
 const unfinishedErrands = new Set();
 let slicePlanned = false;
 
-/**
- * Run a job until it ends or the time is up; true if it ended.
- * @param {Generator} job @param {number} ms
- */
+/** Run a job until it ends or time is up; true if it ended. @param {Generator} job @param {number} ms */
 export function advance(job, ms) {
-  const deadline = performance.now() + ms;
-  while (!job.next().done) if (performance.now() > deadline) return false;
-  return true;
+  const frame = document.timeline.currentTime;
+  if (frame !== spent.frame) Object.assign(spent, { frame, ms: 0 });
+  const start = performance.now();
+  const deadline = start + Math.min(ms, FRAME_BUDGET_MS - spent.ms);
+  let ended = job.next().done;
+  while (!ended && performance.now() < deadline) ended = job.next().done;
+  spent.ms += performance.now() - start;
+  return ended;
 }
 
 /** Run a job to its end now. @template T @param {Generator<void, T>} job @returns {T} */
@@ -56,6 +61,6 @@ export class Errand {
 
 function workOnErrands() {
   slicePlanned = false;
-  const share = (1.5 * SLICE_MS) / unfinishedErrands.size;
+  const share = FRAME_BUDGET_MS / unfinishedErrands.size;
   for (const errand of [...unfinishedErrands]) if (errand.jobs.length) errand.work(share);
 }

@@ -7,6 +7,13 @@ import time
 from statistics import median
 
 REPEATS = 3
+# A child starts with its parent's peak memory, so a small process stands between the two.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, sep="\\n")
+"""
 
 
 def seconds(work):
@@ -23,17 +30,12 @@ def warm(work, repeats=REPEATS):
 
 def process(*arguments, **environment):
     """A new Python's time, peak memory in MB, and output."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        [sys.executable, *map(str, arguments)],
-        env=os.environ | environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
-    )  # fmt: skip
-    output = child.stdout.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(output)
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return time.perf_counter() - start, megabytes, output
+    command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    *output, time, peak = done.stdout.splitlines()
+    return float(time), int(peak) / (1e6 if sys.platform == "darwin" else 1e3), "\n".join(output)
 
 
 def show(time):

@@ -9,7 +9,7 @@ import { scoreFrame } from "../parts/player.js";
 
 const MOST_FRAMES = 240;
 const RECENT_FRAMES = 40;
-const TRAINING_SLICE_MS = 5;
+const TRAINING_SLICE_MS = 4;
 /** A frame ends early after this long, so that a slow network still moves on screen. */
 const LONGEST_FRAME_MS = 60;
 /** Multiplications between two looks at the clock. */
@@ -45,7 +45,7 @@ export class LiveRun {
   train() {
     const { step } = this.frames[this.frames.length - 1];
     // Frames start a step apart and widen. Their gaps are odd, or they would hide overshoot.
-    this.job ??= this.nextFrame(Math.min(31, 1 + 2 * Math.floor(step / 100)));
+    this.job ??= this.nextFrame(Math.min(31, 1 + 2 * Math.floor(step / 40)));
     if (!advance(this.job, TRAINING_SLICE_MS)) return false;
     this.job = null;
     return true;

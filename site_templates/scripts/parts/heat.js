@@ -8,8 +8,11 @@ import { blankCanvas, contextOf } from "./surface.js";
 /** @typedef {import("./surface.js").Surface} Surface */
 /** @typedef {{size: number, shades: Float32Array}} Sheet Square tiles, one after another. */
 
-/** @type {WeakMap<Float32Array, {colour: string, image: HTMLCanvasElement}>} */
-const imageOfValues = new WeakMap();
+/**
+ * Each surface's small image, and what it holds. Making a canvas costs more than filling one.
+ * @type {WeakMap<Surface, {image: HTMLCanvasElement, pixels: ImageData, of: unknown[]}>}
+ */
+const imageOfSurface = new WeakMap();
 
 /**
  * Draw one tile of `values` into a box. Its outer samples lie on the box's edges.
@@ -18,9 +21,14 @@ const imageOfValues = new WeakMap();
  */
 function drawTile(surface, values, size, tile, { left, top, right, bottom }, shade) {
   const { colours, context } = surface;
-  let kept = imageOfValues.get(values);
-  if (kept?.colour !== colours.positive) {
-    const pixels = new ImageData(size, values.length / size);
+  const rows = values.length / size;
+  let kept = imageOfSurface.get(surface);
+  if (kept?.pixels.width !== size || kept.pixels.height !== rows) {
+    kept = { image: blankCanvas(size, rows), pixels: new ImageData(size, rows), of: [] };
+    imageOfSurface.set(surface, kept);
+  }
+  if (kept.of[0] !== values || kept.of[1] !== surface.looks) {
+    const { pixels } = kept;
     const [low, high] = [colours.negative, colours.positive].map((hex) => {
       const rgb = parseInt(hex.slice(1), 16);
       return (rgb >> 16) | (rgb & 0xff00) | ((rgb & 255) << 16);
@@ -33,9 +41,8 @@ function drawTile(surface, values, size, tile, { left, top, right, bottom }, sha
         words[flipped * size + column] = (value > 0 ? high : low) | ((255 * Math.abs(value)) << 24);
       }
     }
-    kept = { colour: colours.positive, image: blankCanvas(pixels.width, pixels.height) };
     contextOf(kept.image).putImageData(pixels, 0, 0);
-    imageOfValues.set(values, kept);
+    kept.of = [values, surface.looks];
   }
   const [width, height] = [right - left, bottom - top];
   context.drawImage(

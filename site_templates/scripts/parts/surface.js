@@ -62,6 +62,7 @@ export class Surface {
     if (this.width === 0) return;
     canvas.width = Math.round(this.width * ratio);
     canvas.height = Math.round(this.height * ratio);
+    Object.assign(this.context, { font: this.font, lineJoin: "round", lineCap: "round" });
     this.redraw();
   }
 
@@ -70,7 +71,6 @@ export class Surface {
     const { context, canvas } = this;
     context.setTransform(canvas.width / this.width, 0, 0, canvas.height / this.height, 0, 0);
     context.clearRect(0, 0, this.width, this.height);
-    Object.assign(context, { font: this.font, lineJoin: "round", lineCap: "round" });
     this.paint();
   }
 
