@@ -1,12 +1,14 @@
 """The failure gallery. A rule picks each failure from real runs, with the run that cures it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from jaxboundary.core.network import Network, forward
 from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.scaling import choose_scaling
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.site.lessons import STARTS, count_solved
@@ -31,6 +33,7 @@ def order_failures() -> dict[str, list[Trial]]:
     """The candidates that `choose_failures` picks from."""
     toys = [toy(name) for name in TOYS]
     noisy = [toy("blobs", FEW_POINTS, seed, noise=0.55) for seed in range(4)]
+    noisy = [replace(sample, scaling=choose_scaling(sample.points)) for sample in noisy]
     return {
         "narrow": order([toy("spiral")], [2, 3, 4, 16], seeds=STARTS),
         "slow": order(toys, [16], rates=[CRAWL, USUAL]),

@@ -84,7 +84,8 @@ def gallery(failures: Mapping[str, Failure]) -> Axes:
     """Where each failing run ends."""
     panels = squares(3, rows=2, side=2.3)
     for ax, title, (model, *_) in zip(panels, FAILURE_TITLES, failures.values(), strict=True):
-        draw_network(ax, model.network, model.points, f"{title}: {final_score(model)}")
+        scaled = Points(model.scale(model.points.x), model.points.y)
+        draw_network(ax, model.network, scaled, f"{title}: {final_score(model)}")
     return panels[0]
 
 

@@ -81,7 +81,7 @@ def tug_of_war(model: Model) -> Axes:
     draw_points(pulls, Points(tips, points.y), size=20)
     arrow = {"arrowstyle": "-|>", "color": LIGHT.ink, "lw": 2.5, "shrinkA": 0, "shrinkB": 0}
     pulls.annotate("", tuple(tips.mean(axis=0)), (0, 0), arrowprops=arrow, zorder=6)
-    pulls.set(xlim=(-1, 1), ylim=(-1, 1))
+    pulls.set(xlim=(-0.2, 1), ylim=(-0.4, 0.8))
     entitle(pulls, "the pulls at step 0, and their mean")
     return start
 

@@ -98,7 +98,7 @@ function drawPullsOnW(surface, pulls) {
   drawPoints(surface, pulls, 0.27 * em);
   const { x1, x2 } = meanPull(pulls);
   drawArrow(surface, [0, 0], [x1, x2], { colour: colours.ink, width: 3 });
-  drawLabel(surface, "mean", [x1, x2], { align: "left", shift: [0.4, -0.5], bold: true });
+  drawLabel(surface, "mean", [0, 0], { shift: [-0.6, 1.1], bold: true });
 }
 
 /** Each point is a row. @param {Surface} surface @param {Pull[]} pulls */

@@ -78,7 +78,7 @@ export function labFigure(figure) {
     // The address follows the lab only while the reader is in it.
     addressTimer ||= setTimeout(() => {
       addressTimer = 0;
-      if (root.matches(":hover, :focus-within") && !part(root, "notice").textContent)
+      if (root.matches(":focus-within") && !part(root, "notice").textContent)
         history.replaceState(null, "", address());
     }, ADDRESS_DELAY_MS);
   };

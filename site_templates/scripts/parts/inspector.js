@@ -46,7 +46,12 @@ export class Inspector {
     fill(this.root, { unit: unitName(sizes, data, node) });
     this.fields.forEach((field, k) => {
       const weight = weights[this.first + k];
-      showValue(field, Math.abs(weight) < 1e4 ? weight.toFixed(2) : weight.toExponential(0));
+      showValue(
+        field,
+        Math.abs(weight) < 1e4
+          ? weight.toFixed(2).replace("-0.00", "0.00")
+          : weight.toExponential(0),
+      );
     });
   }
 
