@@ -104,8 +104,9 @@ def test_a_version_1_link_still_opens_with_its_points_and_its_start(visit):
 
 @pytest.mark.parametrize(
     "query",
-    ["v=2&width=4", "dataset=nope", "width=65", "width=4&rate=0", "rate=NaN", "width=%", "wid", "width=4&n=3",
-     "n=2&points=i0dwhzt20", "n=1&points=<script>1", "activation=constructor", "__proto__=1"],
+    ["v=2&width=4", "dataset=nope", "width=65", "width=4&rate=0", "rate=NaN", "width=%", "wid",
+     "width=4&n=3", "n=2&points=i0dwhzt20", "n=1&points=<script>1",
+     "activation=constructor", "__proto__=1"],
 )  # fmt: skip
 def test_a_damaged_link_gives_the_defaults_and_says_so(visit, query):
     lab = Figure(visit(f"#lab?{query}"), "lab")

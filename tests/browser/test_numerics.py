@@ -18,7 +18,9 @@ TRAIN = """({sizes, activation, weights, x1, x2, y, steps, rate, decay}) => {
     const batch = {x1: Float64Array.from(x1), x2: Float64Array.from(x2), y: Float64Array.from(y)};
     const slopes = new Float64Array(weights.length);
     for (let step = 0; step < steps; step++) {
-        for (let at = 0; at < y.length; at += numerics.BLOCK) numerics.backpropagate(net, batch, at, slopes);
+        for (let at = 0; at < y.length; at += numerics.BLOCK) {
+            numerics.backpropagate(net, batch, at, slopes);
+        }
         numerics.descend(net, slopes, y.length, rate, decay);
     }
     return [...net.weights];
@@ -40,7 +42,8 @@ def test_steps_match_jax(page, activation, hidden):
     saturated = jb.Network((jb.Layer(8 * first.w, 8 * first.b), *rest), activation)
     (x1, x2), sizes = DATA.x.T.tolist(), [2, *hidden, 1]
     for net, steps, rate, tolerance in [
-        (usual, 1, 1.0, 1e-5), (saturated, 1, 1.0, 1e-5), (usual, 200, 0.03, 1e-3), (saturated, 200, 0.001, 1e-3),
+        (usual, 1, 1.0, 1e-5), (saturated, 1, 1.0, 1e-5),
+        (usual, 200, 0.03, 1e-3), (saturated, 200, 0.001, 1e-3),
     ]:  # fmt: skip
         job = {"sizes": sizes, "activation": activation, "weights": flat_weights(net).tolist()}
         job |= {
@@ -62,7 +65,7 @@ def test_steps_match_jax(page, activation, hidden):
 def test_starting_weights_are_dealt_as_in_jax(page, activation, hidden):
     key = jax.random.key(3)
     dealt = page.evaluate(
-        "([sizes, spread, draws]) => [...numerics.scatterWeights(sizes, spread, () => draws.shift())]",
+        "([sizes, spread, z]) => [...numerics.scatterWeights(sizes, spread, () => z.shift())]",
         [[2, *hidden, 1], RULES["spreads"][activation], draw(key, 99).normal[:99].tolist()],
     )
     np.testing.assert_allclose(

@@ -1,5 +1,7 @@
 """Properties of the gradient, over depth, width, activation, data and weight scale."""
 
+from itertools import pairwise
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -28,7 +30,7 @@ def problems(draw, shapes=SHAPES, activations=(*SMOOTH, "relu")):
     scale, n = draw(st.sampled_from([0.01, 1.0, 3.0])), draw(st.sampled_from([1, 12]))
     layers = tuple(
         jb.Layer(scale * random.normal(size=(units, fan_in)), scale * random.normal(size=units))
-        for fan_in, units in zip(sizes, sizes[1:], strict=False)
+        for fan_in, units in pairwise(sizes)
     )
     data = jb.Dataset(random.normal(size=(n, 2)), random.integers(0, 2, n).astype(float))
     return jb.Network(layers, draw(st.sampled_from(activations))), data

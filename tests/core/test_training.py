@@ -179,7 +179,8 @@ def test_bad_arguments_are_named(call, message):
 def test_importing_loads_no_plotting_and_changes_no_setting():
     script = (
         "import sys, jax; before = dict(jax.config.values); import jaxboundary; "
-        "print({'matplotlib', 'jinja2'} & set(sys.modules), before.items() <= jax.config.values.items())"
+        "print({'matplotlib', 'jinja2'} & set(sys.modules), "
+        "before.items() <= jax.config.values.items())"
     )
     assert (
         subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set() True"

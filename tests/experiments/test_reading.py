@@ -62,6 +62,7 @@ def test_a_file_without_a_header_loses_no_row(read):
         (["0", "1", "0.0", "1.0"], ("0", "1")),
         (["-1", "1", "-1", "+1"], ("-1", "1")),
         (["99", "100", "99", "100"], ("99", "100")),
+        (["café", "tea", "cafe\u0301", "tea"], ("café", "tea")),
         (["No", "Yes", "no", "yes "], ("No", "Yes")),
     ],
 )
@@ -70,7 +71,14 @@ def test_spellings_of_a_label_are_one_class(read, cells, names):
     assert (points.y.tolist(), points.class_names) == (Y, names)
 
 
-WIDE = "id,Bill Length,depth,sex,species\n1,1,2,NA,A\n2,3,4,,B\n3,NA,6,f,B\n4,7,8,m,C\n5,9,1,m,\n6,2,2,m,A\n"
+WIDE = """id,Bill Length,depth,sex,species
+1,1,2,NA,A
+2,3,4,,B
+3,NA,6,f,B
+4,7,8,m,C
+5,9,1,m,
+6,2,2,m,A
+"""
 
 
 def test_columns_go_by_name_or_number_and_only_their_gaps_drop_rows(read):

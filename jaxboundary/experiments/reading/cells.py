@@ -1,6 +1,7 @@
 """What one cell's text can be: a number in either convention, or a gap."""
 
 import re
+import unicodedata
 
 LABEL_GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 NUMBER_GAPS = LABEL_GAPS | {"none", "-", "–", "—", "."}
@@ -21,6 +22,11 @@ _PLAIN = {
     ".": str.maketrans(_GROUPING | {",": ""}),
     ",": str.maketrans(_GROUPING | {".": "", ",": "."}),
 }
+
+
+def folded(text: object) -> str:
+    """What two spellings of one name share: no case, stray spaces or choice of accent encoding."""
+    return unicodedata.normalize("NFC", " ".join(str(text).split()).casefold())
 
 
 def is_number(cell: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.experiments.reading.cells import is_gap, is_number
+from jaxboundary.experiments.reading.cells import folded, is_gap, is_number
 from jaxboundary.experiments.reading.labels import class_keys
 from jaxboundary.experiments.reading.table import Table
 
@@ -71,8 +71,8 @@ def _likely_label(table: Table, columns: list[int]) -> int:
 
 
 def _find(table: Table, column: Column) -> int:
-    names = [" ".join(name.split()).casefold() for name in table.header]
-    wanted = " ".join(str(column).split()).casefold()
+    names = list(map(folded, table.header))
+    wanted = folded(column)
     if isinstance(column, str) and wanted in names:
         if names.count(wanted) > 1:
             raise _ask(table, f'{names.count(wanted)} columns are named "{column}", so use numbers')

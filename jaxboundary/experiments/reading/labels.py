@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.experiments.reading.cells import LABEL_GAPS, NUMBER, plain
+from jaxboundary.experiments.reading.cells import LABEL_GAPS, NUMBER, folded, plain
 from jaxboundary.experiments.reading.table import Table
 
 Label = str | int | float
@@ -91,10 +91,10 @@ def choose_classes(
 
 
 def _key(label: Label) -> Key:
-    text = " ".join(str(label).split())
+    text = folded(label)
     mark = next((mark for mark in ".," if NUMBER[mark].fullmatch(text)), None)
     # Decimal keeps long whole numbers apart, which floats would merge.
-    return Decimal(plain(text, mark)) if mark and len(text) < 40 else text.casefold()
+    return Decimal(plain(text, mark)) if mark and len(text) < 40 else text
 
 
 def _values(keys: list[Key]) -> NDArray[Any] | None:
