@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from jaxboundary.core.gradient import point_error
+from jaxboundary.core.gradient import point_error, point_loss
 from jaxboundary.core.network import logits, parameter_count
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.sweeping import Sweep
@@ -15,6 +15,8 @@ from jaxboundary.site.packing import Json, flat_weights
 
 def gather_facts(lessons: Lessons, failures: Mapping[str, Failure], sweep: Sweep | None) -> Json:
     """A tree of numbers, in which each run is described as `describe_run` does."""
+    corners = lessons.giveup.points
+    corner_scores = logits(lessons.giveup.run.at(0), corners.x)
     return {
         "opening": {name: describe_run(model) for name, model in lessons.opening.items()},
         "pulls": describe_run(lessons.pulls),
@@ -22,6 +24,7 @@ def gather_facts(lessons: Lessons, failures: Mapping[str, Failure], sweep: Sweep
         "by_hand": {
             "weights": flat_weights(lessons.giveup.run.at(0)).tolist(),
             "loss": float(lessons.giveup.run.loss[0]),
+            "worst": float(point_loss(corner_scores, np.float32(corners.y)).max()),  # type: ignore[arg-type]
             "accuracy": float(lessons.giveup.run.accuracy[0]),
         },
         "giveup": describe_run(lessons.giveup),

@@ -17,7 +17,7 @@ import { unfoldFigure } from "./figures/unfold.js";
 import { unitsFigure } from "./figures/units.js";
 import { weightsFigure } from "./figures/weights.js";
 import { labFigure } from "./lab/lab.js";
-import { LINK_START } from "./lab/link.js";
+import { LINK_START, VISITED } from "./lab/link.js";
 import { copyText } from "./parts/taking.js";
 
 /** @type {Record<string, (figure: Figure) => void>} */
@@ -57,12 +57,18 @@ function showCase(name, chosen, gently) {
   if (!root) return;
   wake(root, chosen);
   const behavior = gently && !prefersStillness() ? "smooth" : "instant";
-  root.scrollIntoView({ block: name === "lab" ? "start" : "nearest", behavior });
+  const tall = name === "lab" || root.offsetHeight > innerHeight;
+  root.scrollIntoView({ block: tall ? "start" : "nearest", behavior });
   if (name === "lab") root.focus({ preventScroll: true });
 }
 
-function followLabLink() {
-  if (location.hash.startsWith(LINK_START)) showCase("lab", location.hash, false);
+/** @param {boolean} scroll */
+function followLabLink(scroll) {
+  const lab = document.getElementById("figure-lab");
+  if (!lab || !location.hash.startsWith(LINK_START)) return;
+  if (scroll) showCase("lab", location.hash, false);
+  else wake(lab, location.hash);
+  history.replaceState(VISITED, "");
 }
 
 /** With ?figure=NAME, as in a slide's frame, the page is that figure and nothing else. */
@@ -86,8 +92,8 @@ const nearScreen = new IntersectionObserver(
   { rootMargin: "400px" },
 );
 findAll(document, "[data-figure]").forEach((root) => nearScreen.observe(root));
-addEventListener("hashchange", followLabLink);
-followLabLink();
+addEventListener("hashchange", () => followLabLink(history.state !== VISITED));
+followLabLink(true);
 
 document.addEventListener("click", (event) => {
   const target = event.target instanceof Element && event.target.closest("a, [data-copy]");
@@ -97,7 +103,7 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     showCase(href.replace("#figure-", ""), JSON.parse(target.dataset.case), true);
   } else if (href && href === location.hash) {
-    followLabLink(); // The address does not change, so no event would say so.
+    followLabLink(true); // The address does not change, so no event would say so.
   } else if (target.dataset.copy) {
     const code = document.getElementById(target.dataset.copy)?.textContent ?? "";
     void copyText(code).then(

@@ -1,5 +1,7 @@
 // Finding and filling the markup that the templates write.
 
+const NOTICE_MS = 8000;
+
 /**
  * @template {Element} T
  * @param {ParentNode} root @param {string} selector @param {new () => T} type
@@ -54,26 +56,35 @@ export function fill(root, texts) {
   }
 }
 
+/** A passing message at the foot of the screen. @param {ParentNode} root @param {string} text */
+export function tell(root, text) {
+  const notice = part(root, "notice");
+  notice.textContent = text;
+  clearTimeout(Number(notice.dataset.timer));
+  if (text) notice.dataset.timer = String(setTimeout(() => tell(root, ""), NOTICE_MS));
+}
+
 /**
  * Show a number in a field, unless it is being typed.
  * @param {HTMLInputElement} field @param {string} text
  */
 export function showValue(field, text) {
+  field.dataset.shown = text;
   if (field.dataset.typing === undefined && field.value !== text) field.value = text;
 }
 
 /**
- * Report each number that is entered. One that is out of range is refused, and the browser says
- * why.
+ * Report each number that is entered. One that is out of range is put back, with the reason.
  * @param {HTMLInputElement} field @param {(value: number) => void} accept
  */
 export function onNumber(field, accept) {
   field.addEventListener("input", () => (field.dataset.typing = ""));
   field.addEventListener("blur", () => delete field.dataset.typing);
   field.addEventListener("change", () => {
-    if (!field.validity.valid) return void field.reportValidity();
     delete field.dataset.typing;
-    accept(field.valueAsNumber);
+    if (field.validity.valid) return accept(field.valueAsNumber);
+    tell(field.form ?? document, `Nothing was changed. ${field.validationMessage}`);
+    field.value = field.dataset.shown ?? "";
   });
 }
 

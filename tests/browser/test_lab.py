@@ -110,7 +110,7 @@ def test_a_version_1_link_still_opens_with_its_points_and_its_start(visit):
 )  # fmt: skip
 def test_a_damaged_link_gives_the_defaults_and_says_so(visit, query):
     lab = Figure(visit(f"#lab?{query}"), "lab")
-    expect(lab.shown("notice")).to_contain_text("damaged")
+    expect(lab.root.locator(".notice")).to_contain_text("damaged")
     assert (lab.control("width").input_value(), lab.number("step")) == ("8", 3200)
 
 
@@ -142,6 +142,24 @@ def test_the_atlas_scrubs_every_run_and_opens_one_in_the_lab(visit):
     cell.click()
     expect(atlas.page.locator("#figure-lab .plane")).to_be_in_viewport()
     assert_shows(Figure(atlas.page, "lab"), model, 40)
+
+
+def test_back_returns_from_the_lab_to_the_atlas(visit):
+    page = visit()
+    Figure(page, "lab").press("Copy link")
+    atlas = Figure(page, "atlas")
+    atlas.root.locator(".cell").nth(9).click()
+    expect(page.locator("#figure-lab .plane")).to_be_in_viewport()
+    page.go_back()
+    atlas.settle()
+    expect(atlas.root.locator(".cell").nth(9)).to_be_in_viewport()
+
+
+def test_a_detour_through_a_live_run_keeps_the_step(visit):
+    lab = Figure(visit("#lab?step=297"), "lab")
+    lab.set("activation", "sigmoid")
+    lab.set("activation", "tanh")
+    assert_shows(lab, baked("moons", "tanh", 8, 1.0), 55)
 
 
 def test_a_chunk_that_fails_can_be_retried(visit, served):

@@ -76,7 +76,8 @@ def test_a_value_out_of_range_changes_nothing(visit):
     lab = Figure(visit(EARLY), "lab")
     for knob, value in [("width", 65), ("width", 2.5), ("rate", -1), ("rate", "")]:
         lab.set(knob, value)
-        assert not lab.control(knob).evaluate("field => field.validity.valid")
+        expect(lab.control(knob)).to_have_value({"width": "4", "rate": "0.3"}[knob])
+        expect(lab.root.locator(".notice")).to_contain_text("Nothing was changed")
         expect(lab.shown("mode")).to_have_text("Baked run")
 
 
@@ -115,6 +116,9 @@ def test_history_is_bounded_and_a_run_says_how_it_is_going(visit):
     expect(lab.root.get_by_role("button", name="Play")).to_be_visible()
     values = lab.root.locator("input").evaluate_all("fields => fields.map((field) => field.value)")
     assert not re.search("NaN|Infinity", lab.root.inner_text() + str(values))
+    lab.set("rate", 0.1)
+    train_until(lab, 50)
+    assert lab.number("loss") < 1
 
 
 @pytest.mark.parametrize("hand", ["mouse", "touch"])
@@ -167,6 +171,23 @@ def test_points_are_edited_by_keyboard(visit):
         for key in keys.split():
             lab.canvas.press(key)
     assert drawn(lab).tolist() == [[-0.1, 0, 1]]
+
+
+def test_undo_brings_a_drawing_back(visit):
+    lab = Figure(visit(), "lab")
+    lab.press("Empty plane")
+    lab.drag((-1, 0), (1, 0))
+    stroke = drawn(lab)
+    assert len(stroke) == 7
+    lab.drag((-1, 1), (1, 1))
+    lab.press("Undo")
+    lab.press("Back to baked")
+    expect(lab.root.get_by_label("Look")).to_be_checked()
+    lab.press("Empty plane")
+    lab.press("Undo")
+    assert len(drawn(lab)) == 256
+    lab.press("Undo")
+    np.testing.assert_array_equal(drawn(lab), stroke)
 
 
 def test_the_exported_script_reaches_the_loss_on_screen(visit):

@@ -29,7 +29,7 @@ export function atlasFigure(figure) {
     fill(root, { step: String(step) });
     // The other starts were kept only as they ended.
     overlay.checked &&= timeline.atEnd;
-    for (const cell of cells) cell.show(step);
+    for (const cell of cells) cell.show(step, timeline.atEnd);
     tracing.cancel();
     if (overlay.checked) tracing.request(traceStarts(cells));
   });

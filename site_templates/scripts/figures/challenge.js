@@ -43,24 +43,28 @@ export function challengeFigure(figure) {
         });
       });
 
-    /** @param {number[]} chosen */
-    const set = (chosen) => {
+    /** @param {number[]} chosen @param {boolean} own Whether the reader found it. */
+    const set = (chosen, own = false) => {
       weights = chosen;
       const [loss, accuracy] = finish(measure(loneNeuron(weights), data.points));
       const right = isUndecided(Float32Array.from(scores())) ? null : accuracy * data.points.length;
-      best = Math.max(best, right ?? 0);
+      if (own) best = Math.max(best, right ?? 0);
       fill(root, {
         right: right === null ? "undecided" : `${right} of 4`,
         best: `${best} of 4`,
         loss: nats(loss),
       });
-      part(root, "found").hidden = best < 3;
-      part(root, "hint").hidden = best >= 3;
+      part(root, "found").hidden = right !== 3;
+      part(root, "hint").hidden = right === 3;
       plane.show(loneNeuron(weights));
     };
-    addNeuronHandles(plane, () => weights, set);
+    addNeuronHandles(
+      plane,
+      () => weights,
+      (chosen) => set(chosen, true),
+    );
     plane.setData(data);
-    set(weights);
+    set(weights, true);
     const shown = findAll(root, "[data-case]").map(({ dataset }) => JSON.parse(dataset.case ?? ""));
     figure.offer({ set, step: cycle([weights, ...shown], set) });
   });

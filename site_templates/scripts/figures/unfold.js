@@ -111,9 +111,9 @@ export function unfoldFigure(figure) {
       ...player.timeline.actions,
       // A clicker unfolds the trained network; before the end, it steps through training.
       step: (direction) => {
-        const sliding = player.timeline.atEnd && (direction > 0 || slider.valueAsNumber > 0);
+        const sliding = player.timeline.atEnd && slider.valueAsNumber !== +(direction > 0);
         if (sliding) slide(+(direction > 0));
-        else player.timeline.step(direction);
+        else player.timeline.actions.step(direction);
       },
       set: () => {
         player.show(run, Infinity);

@@ -18,7 +18,8 @@ const FURTHER_STEPS = 200;
  * @param {import("../parts/plane.js").Plane} plane @param {Frame} frame
  * @returns {Promise<Blob | null>}
  */
-export function asPicture({ surface }, { data, step, loss }) {
+export function asPicture(plane, { data, step, loss }) {
+  const { surface, ghost } = plane;
   const { width, height, em, colours, box } = surface;
   const canvas = blankCanvas(PICTURE_SCALE * (width + 3 * em), PICTURE_SCALE * (height + 6.5 * em));
   const context = Object.assign(contextOf(canvas), { fillStyle: colours.paper });
@@ -31,8 +32,10 @@ export function asPicture({ surface }, { data, step, loss }) {
     2 * em * PICTURE_SCALE,
     2.5 * em * PICTURE_SCALE,
   );
+  plane.ghost = [];
   surface.refresh(PICTURE_SCALE);
   context.drawImage(surface.canvas, 0, 0, width, height);
+  plane.ghost = ghost;
   surface.refresh();
   Object.assign(context, { font: surface.font, textBaseline: "middle" });
   const [middle, half] = [(box.left + box.right) / 2, (box.right - box.left) / 2];

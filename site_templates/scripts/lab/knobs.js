@@ -10,14 +10,16 @@ export const DRAWING = "";
 
 /**
  * @param {HTMLElement} root @param {import("./settings.js").Catalogue} catalogue
- * @param {() => Settings} get @param {(change: Partial<Settings>) => void} turn
+ * @param {() => Settings} get @param {(change: Partial<Settings>, how?: import("./session.js").How) => void} turn
  * @returns {() => void} Makes the controls show the settings.
  */
 export function addKnobs(root, catalogue, get, turn) {
   const [dataset, activation, layers] = ["dataset", "activation", "layers"].map((name) =>
     select(root, name),
   );
-  dataset.addEventListener("change", () => turn({ dataset: dataset.value, points: null }));
+  dataset.addEventListener("change", () =>
+    turn({ dataset: dataset.value, points: null }, { restart: true }),
+  );
   activation.addEventListener("change", () => turn({ activation: activation.value }));
   layers.addEventListener("change", () => turn({ layers: Number(layers.value) }));
   const noise = input(root, "noise");

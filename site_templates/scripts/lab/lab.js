@@ -1,16 +1,14 @@
 // The lab: wires its controls, tools, links and exports to one session.
 
-import { button, fill, find, findAll, part } from "../dom.js";
-import { grouped } from "../format.js";
+import { button, fill, find, findAll, part, tell } from "../dom.js";
 import { PlaneCursor } from "../parts/cursor.js";
 import { Diagram } from "../parts/diagram.js";
 import { Player } from "../parts/player.js";
 import { copyText, download } from "../parts/taking.js";
-import { RULES } from "../rules.js";
-import { pointTools } from "./editing.js";
+import { PointEditor } from "./editing.js";
 import { asCsv, asPicture, asScript, asWeights } from "./exports.js";
 import { DRAWING, addKnobs } from "./knobs.js";
-import { readLink, writeLink } from "./link.js";
+import { VISITED, readLink, writeLink } from "./link.js";
 import { Session } from "./session.js";
 import { bakedSettings } from "./settings.js";
 
@@ -29,39 +27,29 @@ export function labFigure(figure) {
     session.editWeight(index, value),
   );
   part(root, "weights").addEventListener("focusin", () => player.timeline.pause());
-  const tell = (/** @type {string} */ notice) => fill(root, { notice });
   const onClick = (/** @type {string} */ name, /** @type {() => void} */ act) =>
     button(root, name).addEventListener("click", act);
 
-  /** @type {Partial<Settings>} The reader's points, kept while another dataset is on show. */
-  let drawing = {};
   /** @param {Partial<Settings>} change @param {import("./session.js").How} [how] */
   const turn = (change, how) => {
-    const settings = { ...session.settings, ...(change.dataset === DRAWING ? drawing : change) };
-    if (settings.points) drawing = { dataset: settings.dataset, points: settings.points };
-    tell("");
-    session.open(settings, "dataset" in change ? { restart: true, ...how } : how);
+    const chosen = change.dataset === DRAWING ? editor.drawing : change;
+    const settings = { ...session.settings, ...chosen };
+    const { dataset, points, noise } = settings;
+    if (points) editor.drawing = { dataset, points, noise };
+    else if ("points" in change) editor.take("look");
+    if (!("points" in change)) tell(root, "");
+    session.open(settings, how);
     showKnobs();
   };
+  const editor = new PointEditor(figure, session, turn);
+  new PlaneCursor(player.plane, { ...editor.listener, move: (place) => diagram.follow(place) });
   const showKnobs = addKnobs(root, catalogue, () => session.settings, turn);
   onClick("live", () => turn({}, { live: true }));
   onClick("baked", () =>
-    turn(session.lastBaked.settings, { step: session.lastBaked.step, live: false }),
+    turn(session.lastBaked.settings, { step: session.lastBaked.step, restart: true }),
   );
   onClick("replay", () => turn({}, { restart: true, live: true }));
   onClick("new-start", () => turn({ start: session.settings.start + 1 }, { live: true }));
-
-  // A point is edited where it is drawn, so any noise becomes part of the points.
-  const tool = figure.choice("tool", () => (root.dataset.tool = tool.get()));
-  const points = () =>
-    (session.settings.noise ? null : session.settings.points) ?? player.run?.data.points ?? [];
-  const full = () => tell(`The lab holds at most ${grouped(RULES.mostPoints)} points.`);
-  const tools = pointTools(tool.get, points, (edited) => turn({ points: edited, noise: 0 }), full);
-  new PlaneCursor(player.plane, { ...tools, move: (place) => diagram.follow(place) });
-  onClick("empty", () => {
-    if (!tool.get().startsWith("add")) tool.set((root.dataset.tool = "add-0"));
-    turn({ points: [], noise: 0 }, { restart: true, step: 0 });
-  });
 
   const address = () => {
     const link = writeLink(
@@ -78,13 +66,14 @@ export function labFigure(figure) {
     // The address follows the lab only while the reader is in it.
     addressTimer ||= setTimeout(() => {
       addressTimer = 0;
-      if (root.matches(":focus-within") && !part(root, "notice").textContent)
-        history.replaceState(null, "", address());
+      if (root.matches(":focus-within")) history.replaceState(VISITED, "", address());
     }, ADDRESS_DELAY_MS);
   };
   onClick("link", async () => {
-    history.replaceState(null, "", address());
-    tell((await copyText(address())) ? "Link copied." : "The link is in the address bar.");
+    history.replaceState(VISITED, "", address());
+    const done = (await copyText(address())) ? "Link copied." : "The link is in the address bar.";
+    const keeps = session.live ? " It keeps the settings and points, and starts from step 0." : "";
+    tell(root, done + keeps);
   });
   offerExports(root, player);
 
@@ -95,9 +84,9 @@ export function labFigure(figure) {
       step: Infinity,
       live: false,
     };
-    turn(settings, { step, live, paused: true });
+    turn(settings, { step, live, restart: true, paused: true });
     if (!asked)
-      tell("That link is damaged, or is for another site, so the lab shows its defaults.");
+      tell(root, "That link is damaged, or is for another site, so the lab shows its defaults.");
   };
   if (!figure.waiting) turn({}, { step: Infinity });
   figure.offer({ ...player.timeline.actions, set });

@@ -7,6 +7,8 @@ import { bakedSettings } from "./settings.js";
 /** @typedef {import("./settings.js").Catalogue} Catalogue */
 
 export const LINK_START = "#lab?";
+/** Marks an entry of the browser's history, so that going back to it keeps the reader's place. */
+export const VISITED = "visited";
 const LINK_VERSION = "1";
 /** A coordinate is four base-36 digits: its thousandths, plus this. */
 const LINK_OFFSET = 36 ** 4 / 2;

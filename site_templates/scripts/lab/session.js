@@ -1,7 +1,8 @@
 // Decides which run the lab shows: a baked one where the settings allow it, otherwise a live one.
 
 import { readDataset } from "../datasets.js";
-import { prefersStillness } from "../dom.js";
+import { prefersStillness, tell } from "../dom.js";
+import { grouped } from "../format.js";
 import { readRun } from "../runs.js";
 import { alteredData, drawStart } from "./chance.js";
 import { LiveRun } from "./live.js";
@@ -68,6 +69,8 @@ export class Session {
     const { run, frame } = player;
     const wasLive = this.live !== null;
     restart ||= !shown || RESTARTING.some((name) => settings[name] !== shown[name]);
+    // Nothing can be learnt from weights that were about to overflow.
+    restart ||= run?.divergedAt !== null && player.timeline.atEnd && wasLive;
     if (shown && frame && !wasLive) this.lastBaked = { settings: shown, step: frame.step };
     this.shown = settings;
 
@@ -75,7 +78,7 @@ export class Session {
       if (step !== undefined || wasLive) player.timeline.pause();
       player.ghost = step === undefined ? run : null;
       player.timeline.source = null;
-      return player.show(baked, step);
+      return player.show(baked, step ?? this.lastBaked.step);
     }
     const sameData = shown?.points === settings.points && shown.noise === settings.noise;
     const data =
@@ -86,7 +89,12 @@ export class Session {
       player.ghost = step === undefined ? run : null;
       this.goLive(new LiveRun([], 0, baked?.frames[0].net ?? drawStart(settings), data, settings));
     } else {
-      if (!wasLive) player.ghost = sameData && settings !== shown ? run : null;
+      const newRate = settings.rate !== shown?.rate;
+      if (!wasLive) player.ghost = newRate || settings.decay ? run : null;
+      if (newRate && frame.step > 0) {
+        const carrying = `Carrying on from step ${grouped(frame.step)}.`;
+        tell(this.figure.root, `${carrying} “Same start” tries this rate from the beginning.`);
+      }
       this.goLive(new LiveRun(run.frames, frame.step, frame.net, data, settings));
     }
     // Asking to train always does. Otherwise a paused live run stays paused, as does a still page.
@@ -101,7 +109,10 @@ export class Session {
     const { player, shown } = this;
     const { run, frame } = player;
     if (!run || !frame || !shown) return;
-    if (!this.live) this.lastBaked = { settings: shown, step: frame.step };
+    if (!this.live) {
+      this.lastBaked = { settings: shown, step: frame.step };
+      player.ghost = run;
+    }
     const net = { ...frame.net, weights: frame.net.weights.with(index, value) };
     this.goLive(new LiveRun(run.frames, frame.step, net, run.data, shown));
   }

@@ -10,18 +10,33 @@ const ARROW_SCALE = 0.2;
 /** How far along the line its handle sits from the arrow's axis, to keep the two apart. */
 const HANDLE_ASIDE = 0.55;
 
+/** Where the arrow ends. One too long for the plane is cut short. @param {ArrayLike<number>} weights */
+function tipOf(weights) {
+  const scale = Math.min(
+    ARROW_SCALE,
+    (RULES.edge - 0.05) / Math.max(Math.abs(weights[1]), Math.abs(weights[2])),
+  );
+  return [scale * weights[1], scale * weights[2]];
+}
+
 /**
  * @param {import("./surface.js").Surface} surface @param {ArrayLike<number>} weights (b, w₁, w₂)
  */
 export function drawWeightArrow(surface, weights) {
   const length = Math.hypot(weights[1], weights[2]);
-  const scale = Math.min(ARROW_SCALE, (RULES.edge - 0.05) / length);
-  const tip = [scale * weights[1], scale * weights[2]];
+  const tip = tipOf(weights);
+  const cut = Math.hypot(...tip) < 0.999 * ARROW_SCALE * length;
   const colour = surface.colours.accent;
   drawDisc(surface, [0, 0], 0.25 * surface.em, { colour });
   drawArrow(surface, [0, 0], tip, { colour, width: 3 });
   const shift = length ? [-weights[2] / length, -weights[1] / length] : [1, -1];
-  drawLabel(surface, "w", [tip[0] / 2, tip[1] / 2], { colour, shift, bold: true });
+  const align = shift[0] < 0 ? "right" : "left";
+  drawLabel(surface, cut ? "w, cut short" : "w", [tip[0] / 2, tip[1] / 2], {
+    colour,
+    shift,
+    align,
+    bold: true,
+  });
 }
 
 /**
@@ -30,7 +45,7 @@ export function drawWeightArrow(surface, weights) {
  * @param {() => number[]} get @param {(weights: number[]) => void} set
  */
 export function addNeuronHandles(plane, get, set) {
-  const tip = () => ({ x1: ARROW_SCALE * get()[1], x2: ARROW_SCALE * get()[2] });
+  const tip = () => ({ x1: tipOf(get())[0], x2: tipOf(get())[1] });
   addHandle(plane, "tip", tip, ({ x1, x2 }) => set([get()[0], x1 / ARROW_SCALE, x2 / ARROW_SCALE]));
 
   const geometry = () => {
@@ -50,6 +65,7 @@ export function addNeuronHandles(plane, get, set) {
   });
   plane.overlays.push(() => {
     drawWeightArrow(plane.surface, get());
+    handle.hidden = geometry() === null;
     handle.style.rotate = `${-Math.atan2(get()[2], get()[1])}rad`;
   });
 }

@@ -59,8 +59,8 @@ export class AtlasCell {
     fill(this.root, { starts: grids.starts ? `solved in ${grids.solved} of ${grids.starts}` : "" });
   }
 
-  /** @param {number} step */
-  show(step) {
+  /** @param {number} step @param {boolean} ended Whether it is the timeline's last. */
+  show(step, ended) {
     const { grids, settings, picture, root } = this;
     if (!grids || !settings) return;
     const index = indexAtStep(grids.steps, step);
@@ -76,6 +76,8 @@ export class AtlasCell {
     const accuracy = grids.accuracy[index];
     const score = diverged ? "diverged" : isUndecided(z) ? "undecided" : percent(accuracy);
     fill(root, { score, title: this.title });
+    // How the starts ended would mislead beside an earlier accuracy.
+    root.classList.toggle("early", !ended);
     root.classList.toggle("solved", !diverged && isSolved(accuracy));
     if (root instanceof HTMLAnchorElement) {
       // An atlas that stands alone has no lab beside it, so it opens the whole article.

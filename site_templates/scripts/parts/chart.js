@@ -1,7 +1,7 @@
 // Loss against steps, with the loss of guessing for scale.
 
 import { guessingLoss } from "../datasets.js";
-import { find } from "../dom.js";
+import { fill, find } from "../dom.js";
 import { grouped } from "../format.js";
 import { DASHED, DOTTED, drawDisc, drawLines } from "./marks.js";
 import { Surface } from "./surface.js";
@@ -18,6 +18,7 @@ export class LossChart {
 
   /** @param {HTMLElement} root */
   constructor(root) {
+    this.root = root;
     this.surface = new Surface(find(root, "canvas", HTMLCanvasElement), () => this.paint());
   }
 
@@ -38,6 +39,7 @@ export class LossChart {
     );
     // Most of learning happens early, so a long run's steps go by powers of ten.
     const long = last > MOST_LINEAR_STEPS;
+    fill(this.root, { across: long ? "step, on a scale of powers of ten" : "step" });
     const along = long ? Math.asinh : (/** @type {number} */ step) => step;
     const powers = [0, ...Array.from({ length: Math.log10(last) + 1 }, (_, power) => 10 ** power)];
     const across = long
@@ -56,6 +58,8 @@ export class LossChart {
     const guess = surface.across.map((x) => [x, guessingLoss(run.data)]);
     surface.inside(() => {
       drawLines(surface, [guess], { colour: muted, width: 1.5, dash: DOTTED });
+      const changed = [0, top].map((y) => [along(run.origin.step), y]);
+      if (run.origin.step > 0) drawLines(surface, [changed], { colour: accent, alpha: 0.6 });
       if (ghost)
         drawLines(surface, curve(ghost.frames, "loss"), {
           colour: muted,

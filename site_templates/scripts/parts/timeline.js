@@ -31,7 +31,9 @@ export class Timeline {
     });
     /** @type {import("../figure.js").Actions & {toggle: () => void}} */
     this.actions = {
-      step: (direction) => this.step(direction),
+      // A clicker goes round, since many figures open at their last frame.
+      step: (direction) =>
+        this.step(direction > 0 && this.atEnd && !this.source ? -this.index : direction),
       toggle: () => (this.playing ? this.pause() : this.play()),
     };
     button(this.root, "play").addEventListener("click", this.actions.toggle);
