@@ -7,6 +7,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jaxboundary.core.checks import InputError
+
 BLOCK = 2048
 
 
@@ -23,6 +25,10 @@ def draw(key: Array, count: int) -> Draws:
     Compiling a generator costs more than a whole training run. Whole blocks let datasets and
     networks of every ordinary size share one compiled generator.
     """
+    if not hasattr(key, "shape") or not (
+        (key.shape == () and "key" in str(key.dtype)) or key.shape == (2,)
+    ):
+        raise InputError(f"key must be one key, such as jax.random.key(0), but is {key!r}.")
     draws: Draws = _draw_blocks(key, np.arange(-(-count // BLOCK), dtype=np.int32))
     return draws
 

@@ -197,5 +197,7 @@ def make_plan(
     inputs: int, optimizer: Optimizer | None, grid_size: int | None, grid_every: int, extent: Extent
 ) -> Plan:
     """A Plan from `train`'s options, for any schedule."""
+    if optimizer is not None and not hasattr(optimizer, "update"):
+        raise InputError(f"optimizer must be one such as optax.adam(0.01), but is {optimizer!r}.")
     lattice = checked_lattice(2 if grid_size is None else grid_size, extent, grid_every)
     return Plan(None, lattice if grid_size and inputs == 2 else None, lattice.extent, optimizer)

@@ -130,3 +130,12 @@ class Model:
             return f"Model({chosen}: diverged by step {self.diverged_at})"
         scores = f"loss {row['loss']:.4f}, accuracy {row['accuracy']:.1%}"
         return f"Model({chosen}: {self.outcome}, {scores})"
+
+
+def check_drawable(model: object) -> Model:
+    """`model`, if it is a Model of two features."""
+    if not isinstance(model, Model):
+        raise InputError(f"model must come from fit or sweep, but is a {type(model).__name__}.")
+    if (features := len(model.points.feature_names)) != 2:
+        raise InputError(f"model must have two features to be drawn, but has {features}.")
+    return model

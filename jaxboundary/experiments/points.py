@@ -36,6 +36,8 @@ class Points:
             raise InputError(f"y must hold only 0 and 1, but has {y[~known][0]}.")
         if len(self.class_names) != 2:
             raise InputError(f"class_names must be two names, but is {self.class_names!r}.")
+        if self.labels is not None:
+            object.__setattr__(self, "labels", np.array(np.asarray(self.labels).tolist()))
         object.__setattr__(self, "x", x)
         object.__setattr__(self, "y", y.astype(np.int64))
 
@@ -106,10 +108,20 @@ def points_like(data: PointsLike, points: Points) -> Points:
             raise InputError(
                 f"test must have the features {points.feature_names}, but has {data.feature_names}."
             )
-        data = (data.x, data.classes[data.y])
+        # Two files may spell the same classes in different cases.
+        own = {
+            name.casefold(): label
+            for name, label in zip(points.class_names, points.classes, strict=True)
+        }
+        labels = [
+            own.get(n.casefold(), label)
+            for n, label in zip(data.class_names, data.classes, strict=True)
+        ]
+        data = (data.x, np.array(labels)[data.y])
     x, y = _pair(data)
     if not (known := np.isin(y, points.classes)).all():
-        raise InputError(f"y must hold {points.classes.tolist()}, but has {y[~known][0].item()!r}.")
+        wanted, found = points.classes.tolist(), y[~known][0].item()
+        raise InputError(f"the labels of test or y must be {wanted}, but one is {found!r}.")
     return replace(points, x=features_like(x, points), y=y == points.classes[1], dropped=0)
 
 

@@ -51,7 +51,7 @@ def save(path: PathLike, trained: Model | Sweep) -> None:
     entries: Json = {name: np.concatenate(parts, axis=None) for name, parts in pools.parts.items()}
     entries[HEADER] = np.frombuffer(text.encode(), np.uint8)
     with replacing(path) as file:
-        np.savez(file, **entries)
+        np.savez(file, allow_pickle=False, **entries)
 
 
 def load(path: PathLike) -> Model | Sweep:

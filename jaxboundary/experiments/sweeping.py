@@ -106,6 +106,7 @@ def sweep(
     given = {"activations": activations, "widths": widths, "learning_rates": learning_rates}
     axes = [_listed(name, values) for name, values in {**given, "seeds": seeds}.items()]
     axes[1] = [hidden_sizes(width, "widths") for width in axes[1]]
+    axes[2] = [1.0 if rate is None and not optimizer else rate for rate in axes[2]]
     for name, values in zip([*given, "seeds"], axes, strict=True):
         _check_distinct(name, values)
     samples = _samples(datasets, test, n, data_seed, noise)
@@ -133,7 +134,7 @@ def _matches(model: Model, axis: str, value: Any) -> bool:
     if axis == "activation":
         return value in (settings.activation, activation_name(settings.activation))
     if axis == "learning_rate" and settings.learning_rate and isinstance(value, float):
-        return math.isclose(value, settings.learning_rate, rel_tol=1e-12)
+        return math.isclose(value, settings.learning_rate, rel_tol=2e-7)  # As float32 has it.
     return bool(getattr(settings, axis) == value)
 
 

@@ -18,9 +18,9 @@ from PIL import Image, ImageDraw, ImageFont
 from jaxboundary.core.checks import InputError, check_count
 from jaxboundary.core.grid import Extent, Lattice
 from jaxboundary.experiments.files import PathLike, replacing
-from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.model import Model, check_drawable
 from jaxboundary.experiments.outcomes import percent
-from jaxboundary.experiments.points import Floats, Points, as_features
+from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.plots.boundary import view_of
 from jaxboundary.plots.drawing import HEAT, draw_legend, draw_points, name_axes
 from jaxboundary.plots.palette import LIGHT, UNDECIDED
@@ -38,11 +38,9 @@ def animate(model: Model, path: PathLike, *, size: int = 480, fps: int = 20) -> 
 
     A run that diverged plays up to its last finite frame.
     """
-    if not isinstance(model, Model):
-        raise InputError(f"model must come from fit or sweep, but is a {type(model).__name__}.")
+    check_drawable(model)
     if Path(path).suffix.lower() != ".gif":
         raise InputError(f"path must end in .gif, but is {str(path)!r}.")
-    as_features(model.points.x, columns=2)
     duration = round(1000 / check_count("fps", fps, most=50))
     extent = view_of(model.points)
     stage = _Stage(model.points, extent, check_count("size", size, 160, 2000))

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
+from jaxboundary.core.checks import check_count
 from jaxboundary.core.grid import EXTENT, Extent, checked_lattice
 from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.plots.arrow import WeightArrow
@@ -46,6 +47,7 @@ def plot_boundary(
         legend: Whether to name the classes.
     """
     score, points, is_neuron = as_subject(model, x, y)
+    check_count("resolution", resolution, least=2)
     lattice = checked_lattice(resolution, view_of(points) if extent is None else extent, 1)
     z = score(lattice.points()).reshape(resolution, resolution)
     ax = axes_or_new(ax, (4.8, 4.4))

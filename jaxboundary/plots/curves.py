@@ -1,5 +1,6 @@
 """`plot_loss`: loss against steps, for one run or several."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import cycle
 
@@ -33,13 +34,17 @@ def plot_loss(trained: Model | Run | Iterable[Model], ax: Axes | None = None) ->
     their training losses, named by the settings that differ. A dotted line marks the loss of
     always guessing the class shares.
     """
-    items = [trained] if isinstance(trained, Model | Run) else list(trained)
+    items = list(trained) if isinstance(trained, Iterable) else [trained]
     if not items or not all(isinstance(item, Model | Run) for item in items):
         raise InputError(f"plot_loss takes a Model, a Run or several Models, but got {trained!r}.")
     models = [item for item in items if isinstance(item, Model)]
     runs = [item.run if isinstance(item, Model) else item for item in items]
+    if stacks := [run.loss.shape for run in runs if run.loss.ndim != 1]:
+        raise InputError(f"plot_loss takes single runs, but got a stack of shape {stacks[0]}.")
     ax = axes_or_new(ax, (5.6, 3.6))
-    names = ["training"] if len(runs) == 1 else _names(models) or list(map(str, range(len(runs))))
+    names = [f"run {i + 1}" for i in range(len(runs))] if len(runs) > 1 else ["training"]
+    if len(models) == len(runs) > 1:
+        names = name_runs(models, ", ")
     handles = [
         ax.plot(run.steps, run.loss, color=colour, linewidth=1.5)[0]
         for run, colour in zip(runs, cycle(COLOURS))
@@ -76,10 +81,19 @@ def describe(axis: str, value: object) -> str:
         return f"width {value}" if value else "neuron"
     if axis == "learning_rate":
         return "optimiser" if value is None else f"rate {value:g}"
-    return f"seed {value}" if axis == "seed" else str(value)
+    return f"{axis.replace('_', ' ')} {value}" if axis in ("seed", "weight_decay") else str(value)
 
 
-def _names(models: list[Model]) -> list[str]:
+def name_runs(models: list[Model], separator: str, across: str = "") -> list[str]:
+    """Each run by the settings that vary, besides `across`. Runs still alike get numbers."""
     records = [model.record() for model in models]
-    differing = [axis for axis in AXES if len({record[axis] for record in records}) > 1]
-    return [", ".join(describe(axis, record[axis]) for axis in differing) for record in records]
+    varying = [a for a in (*AXES, "weight_decay") if len({record[a] for record in records}) > 1]
+    seen: Counter[tuple[str, ...]] = Counter()
+    names = []
+    for record in records:
+        words = [describe(axis, record[axis]) for axis in varying if axis != across]
+        place = (str(record.get(across)), *words)
+        seen[place] += 1
+        numbered = seen[place] > 1 or not (words or across)
+        names.append(separator.join(words + [f"run {seen[place]}"] * numbered))
+    return names

@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from jaxboundary.core.checks import InputError, check_name
-from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.model import Model, check_drawable
 from jaxboundary.experiments.outcomes import percent
 from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.experiments.sweeping import AXES
-from jaxboundary.plots.curves import describe
+from jaxboundary.plots.curves import describe, name_runs
 from jaxboundary.plots.drawing import HEAT, axes_or_new, boundary_lines, draw_points
 from jaxboundary.plots.palette import LIGHT, UNDECIDED
 
@@ -28,18 +28,14 @@ def plot_sweep(models: Iterable[Model], across: str = "width", ax: Axes | None =
 
     `across` is the setting that runs left to right. Every other one that varies runs down.
     """
-    models = list(models)
+    models = list(map(check_drawable, models if isinstance(models, Iterable) else [models]))
     check_name("across", across, AXES)
     if not 0 < len(models) <= MOST_CELLS:
         raise InputError(
             f"plot_sweep draws 1 to {MOST_CELLS} runs, but got {len(models)}. Use .where()."
         )
-    records = [model.record() for model in models]
-    down = [a for a in AXES if a != across and len({record[a] for record in records}) > 1]
-    places = [
-        ("\n".join(describe(axis, record[axis]) for axis in down), describe(across, record[across]))
-        for record in records
-    ]
+    tops = [describe(across, model.record()[across]) for model in models]
+    places = list(zip(name_runs(models, "\n", across), tops, strict=True))
     rows, columns = (list(dict.fromkeys(names)) for names in zip(*places, strict=True))
     ax = axes_or_new(ax, (INCHES * len(columns) + 0.9, INCHES * PITCH * len(rows) + 0.4))
     corners = [(columns.index(column), -PITCH * rows.index(row)) for row, column in places]
@@ -71,7 +67,7 @@ def draw_cells(ax: Axes, models: list[Model], corners: list[tuple[int, float]]) 
     x, y = [], []
     for model, (left, bottom) in zip(models, corners, strict=True):
         if model.run.grids is None:
-            raise InputError("plot_sweep needs grids: two features, and no grid_size=None.")
+            raise InputError("plot_sweep needs grids, but these runs had grid_size=None.")
         cell = (left, left + SIDE, bottom, bottom + SIDE)
         grid = np.asarray(model.run.grids[-1], dtype=np.float64)
         if model.diverged_at is None:
@@ -88,6 +84,7 @@ def draw_cells(ax: Axes, models: list[Model], corners: list[tuple[int, float]]) 
         x.append(unit[inside] * SIDE + (left, bottom))
         y.append(shown.y[inside])
     ax.add_collection(LineCollection(lines, colors=LIGHT.ink, linewidths=0.9, zorder=4))
-    draw_points(ax, Points(np.concatenate(x), np.concatenate(y)), size=5)
+    if any(map(len, y)):
+        draw_points(ax, Points(np.concatenate(x), np.concatenate(y)), size=5)
     ax.set_aspect("equal")
     ax.spines[:].set_visible(False)

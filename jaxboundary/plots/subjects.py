@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network, logits
-from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.model import Model, check_drawable
 from jaxboundary.experiments.points import Floats, Points, as_features, as_points, points_like
 
 
@@ -26,11 +26,15 @@ def as_subject(model: Any, x: ArrayLike | Points | None, y: ArrayLike | None) ->
     """Tell a Model, a Network, a scikit-learn classifier and a plain function apart."""
     data: Any = x if y is None else (x, y)
     if isinstance(model, Model):
-        own = model.points
-        as_features(own.x, columns=2)
+        own = check_drawable(model).points
         points = own if x is None else points_like(data, own)
         return Subject(model.decision_function, points, not model.settings.hidden)
-    given = None if x is None else as_points(data)
+    given = None
+    if x is not None:
+        # Points of one class say nothing of the other, but the model may.
+        known = np.asarray(getattr(model, "classes_", (0, 1)))
+        alike = y is not None and len(np.unique(y)) == 1 and len(known) == 2
+        given = points_like(data, as_points((np.eye(2), known))) if alike else as_points(data)
     if given:
         as_features(given.x, columns=2)
     if isinstance(model, Network):

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
+from jaxboundary.experiments.storage import Json
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Progress
 from jaxboundary.site.cache import Files
@@ -14,7 +15,7 @@ from jaxboundary.site.config import Axes
 from jaxboundary.site.facts import describe_run, gather_facts
 from jaxboundary.site.failures import choose_failures, order_failures
 from jaxboundary.site.lessons import choose_lessons, order_lessons
-from jaxboundary.site.packing import Json, as_json
+from jaxboundary.site.packing import as_json
 from jaxboundary.site.study import order_sweep, toy, train_orders
 from jaxboundary.site.userdata import Own
 

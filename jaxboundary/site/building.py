@@ -10,7 +10,8 @@ from jaxboundary.site.cache import cached
 from jaxboundary.site.config import Config, check_size
 from jaxboundary.site.publishing import check_folder, publish
 from jaxboundary.site.rendering import render_site
-from jaxboundary.site.templates import check_templates, make_environment
+from jaxboundary.site.template_checks import check_templates
+from jaxboundary.site.templates import make_environment
 from jaxboundary.site.userdata import Own, read_sources
 
 

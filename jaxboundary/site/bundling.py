@@ -14,7 +14,7 @@ from jaxboundary.plots.palette import DARK, LIGHT, UNDECIDED, WASH
 from jaxboundary.site.config import MOST_RATE, MOST_WIDTH
 from jaxboundary.site.packing import GRID_LEVELS
 from jaxboundary.site.templates import source
-from jaxboundary.site.userdata import MOST_TRAINING
+from jaxboundary.site.userdata import MOST_TEST, MOST_TRAINING
 
 IMPORT = re.compile(r'^import\s[^;]*?from "([^"]+)";$', re.MULTILINE)
 RULES = {
@@ -30,7 +30,7 @@ RULES = {
     "mostRate": MOST_RATE,
     "mostDecay": 1,
     "mostNoise": 1,
-    "mostPoints": MOST_TRAINING + 500,
+    "mostPoints": MOST_TRAINING + MOST_TEST,
 }
 """What the scripts take from Python. `scripts/rules.js` says what each is."""
 

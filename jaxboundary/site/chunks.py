@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.samples import Sample
+from jaxboundary.experiments.storage import Json
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.config import Axes
 from jaxboundary.site.failures import Failure
 from jaxboundary.site.lessons import CHALLENGE_START, EXAMPLE, PROBE, Lessons, count_solved
-from jaxboundary.site.packing import Json, flat_weights, pack_data, pack_ends, pack_grids, pack_run
+from jaxboundary.site.packing import flat_weights, pack_data, pack_ends, pack_grids, pack_run
 
 TABLE_FRAMES = 21
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import UNDECIDED
 from jaxboundary.site.failures import WOBBLE, Failure, overfit, rises
 from jaxboundary.site.lessons import Lessons
-from jaxboundary.site.packing import Json
 
 
 class FalseClaimError(RuntimeError):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from jaxboundary.core.checks import InputError, check_count
+from jaxboundary.core.checks import check_count
 from jaxboundary.experiments.files import PathLike, replacing
-from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Points, as_features
+from jaxboundary.experiments.model import Model, check_drawable
+from jaxboundary.experiments.points import Points
 from jaxboundary.site.packing import as_json, pack_data, pack_run
 from jaxboundary.site.rendering import render_player
 from jaxboundary.site.templates import make_environment
@@ -36,9 +36,7 @@ class Explorer:
 
 def explore(model: Model, path: PathLike | None = None) -> Explorer:
     """A player for the model's run, which works offline. With `path`, it is also saved there."""
-    if not isinstance(model, Model):
-        raise InputError(f"model must come from fit or sweep, but is a {type(model).__name__}.")
-    as_features(model.points.x, columns=2)
+    check_drawable(model)
     check_count("the number of hidden units", sum(model.settings.hidden), 0, MOST_UNITS)
     sample, n = model.sample, len(model.points)
     shown = replace(sample, points=_thin(sample.points), test=sample.test and _thin(sample.test))

@@ -7,10 +7,11 @@ import numpy as np
 from jaxboundary.core.gradient import point_error, point_loss
 from jaxboundary.core.network import logits, parameter_count
 from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.storage import Json
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.failures import Failure, dead_units
 from jaxboundary.site.lessons import STARTS, Lessons, count_solved
-from jaxboundary.site.packing import Json, flat_weights
+from jaxboundary.site.packing import flat_weights
 
 
 def gather_facts(lessons: Lessons, failures: Mapping[str, Failure], sweep: Sweep | None) -> Json:
@@ -50,6 +51,7 @@ def describe_run(model: Model) -> Json:
     run = model.run
     described = model.record() | {
         "points": len(model.points),
+        "majority": float(np.bincount(model.points.y).max() / len(model.points)),
         "steps": int(run.steps[-1]),
         "parameters": parameter_count((2, *model.settings.hidden, 1)),
         "first_loss": float(run.loss[0]),

@@ -32,12 +32,15 @@ class Maths(Extension):
 
         def typeset(match: re.Match[str]) -> str:
             inline, punctuation, displayed = match.groups()
+            line = source.count("\n", 0, match.start()) + 1
+            if re.search(r"\{\{\s|\{%", match[0]):
+                problem = "in maths, a variable cannot be filled in. Put it beside the formula."
+                raise TemplateSyntaxError(problem, line, name, filename)
             try:
                 pieces = [
                     self._convert(p, not inline) for p in (inline or displayed).split(r"\wrap")
                 ]
             except LatexError as error:
-                line = source.count("\n", 0, match.start()) + 1
                 raise TemplateSyntaxError(f"in maths, {error}", line, name, filename) from None
             kind = "formula" if inline else "equation"
             lines = "\n" * match[0].count("\n")

@@ -13,9 +13,8 @@ from jaxboundary.core.network import Network
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.points import Points
 from jaxboundary.experiments.samples import Sample
-from jaxboundary.experiments.storage import named_activation
+from jaxboundary.experiments.storage import Json, named_activation
 
-Json = dict[str, Any]
 GRID_LEVELS = 16
 """On each side of the boundary."""
 GRID_REACH = 6.0

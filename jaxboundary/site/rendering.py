@@ -12,13 +12,14 @@ import jinja2
 from markupsafe import Markup
 
 from jaxboundary import __version__
+from jaxboundary.core.checks import InputError
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking import FACTS
 from jaxboundary.site.bundling import RULES, bundle_scripts, bundle_styles
 from jaxboundary.site.cache import Files, cached
 from jaxboundary.site.config import Config
 from jaxboundary.site.maths import maths_characters, subset_font
-from jaxboundary.site.templates import template_errors
+from jaxboundary.site.template_checks import template_errors
 from jaxboundary.site.userdata import Own
 
 INDEX = "index.html"
@@ -43,6 +44,8 @@ def render_site(
     files: Files = {}
 
     def asset(name: str) -> str:
+        if name not in baked:
+            raise InputError(f"asset({name!r}) must name a still that this build draws.")
         if single_file:
             return _data_url(name, baked[name])
         files[folder + name] = baked[name]

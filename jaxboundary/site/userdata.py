@@ -44,7 +44,11 @@ class Own(NamedTuple):
             part = f"{training:,} of the"
         held = f"{test:,} are held out for testing" if test else "there are too few to hold any out"
         gaps = f" Rows dropped for a missing value: {self.dropped:,}." if self.dropped else ""
-        return f"Training uses {part} {self.rows:,} rows; {held}.{gaps}"
+        counts = np.bincount(self.sample.points.y)
+        rare = self.sample.points.class_names[counts.argmin()]
+        few = f' Training rows of class "{rare}": only {counts.min()}.'
+        few *= bool(counts.min() < 0.05 * training)
+        return f"Training uses {part} {self.rows:,} rows; {held}.{gaps}{few}"
 
     def fingerprint(self) -> str:
         """Changes whenever anything that the page shows of this dataset does."""

@@ -166,6 +166,8 @@ STACK = jax.tree.map(lambda leaf: jnp.stack([leaf, leaf]), NET)
         (lambda: jb.init_network(key(0), 4, "gelu"), "activation must be one of .*'gelu'"),
         (lambda: jb.init_network(key(0), (4, 0)), "hidden .* but is 0"),
         (lambda: jb.train(NET, DATA, -1.0), "learning_rate .* but is -1"),
+        (lambda: jb.init_network(0, 4), "key must be one key"),
+        (lambda: jb.train(NET, DATA, optimizer="adam"), "optimizer must be"),
         (lambda: jb.train(NET, DATA), "neither"),
         (lambda: jb.train(NET, DATA, 1.0, frames=0), "frames"),
         (lambda: jb.train(NET, DATA, 1.0, 4, 2).at(5), "frame .* but is 5"),

@@ -58,6 +58,7 @@ def test_a_mild_outlier_does_not_squash_the_rest():
     ("x", "y", "message"),
     [
         (np.vstack([UNIT, [[1e9, 0]]]), [*Y, True], "outlier 1000000000"),
+        (np.where(np.arange(200)[:, None] < 20, (9999, 0), UNIT), Y, "outlier 9999"),
         (UNIT * (1, 0), Y, '"x₂" must vary'),
         (np.where(UNIT > 0.99, np.nan, UNIT), Y, r"x\[\d+, \d\] is nan"),
         (UNIT, Y[:, None], r"shape \(n,\)"),
@@ -69,6 +70,11 @@ def test_a_mild_outlier_does_not_squash_the_rest():
 def test_unusable_points_are_explained(x, y, message):
     with pytest.raises(jb.InputError, match=message):
         jb.fit(x, y)
+
+
+def test_a_small_distant_class_is_no_outlier():
+    far = np.arange(200) < 20
+    assert jb.fit(UNIT + 500 * far[:, None], far, hidden=()).run.accuracy[-1] == 1
 
 
 def test_only_a_neuron_has_coefficients(model):

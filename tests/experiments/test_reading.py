@@ -41,6 +41,11 @@ SAME = {
     "empty rows": text(end="\n\n") + ",,\n , ,\n",
     "no last line end": text().rstrip(),
     "trailing separator": text(end=",\n"),
+    "units row": text(rows=[HEADER, ("(cm)", "kg", "yes/no"), *ROWS]),
+    "underlined header": text(rows=[HEADER, ("---",) * 3, *ROWS]),
+    "title in three pieces": "Survey, class 7b, second wave\n" + text(),
+    "header as a comment": "# " + text(),
+    "a row switched off": text() + "#9.5,1,No\n# 9.5,1,No\n",
     "label first": text(rows=[(c, a, b) for a, b, c in (HEADER, *ROWS)]),
 }
 
@@ -52,8 +57,31 @@ def test_a_file_as_saved_reads_like_a_clean_one(read, content):
     assert (points.feature_names, points.class_names) == (HEADER[:2], ("No", "Yes"))
 
 
-def test_a_file_without_a_header_loses_no_row(read):
-    assert read(text(rows=ROWS)).x.tolist() == X
+@pytest.mark.parametrize(
+    ("above", "separator"),
+    [
+        ("", ","),
+        ("# Pupils of Room 4, second wave, by hand\n", ","),
+        ("# second survey wave\n", " "),
+    ],
+)
+def test_a_file_without_a_header_loses_no_row_and_gains_no_name(read, above, separator):
+    points = read(above + text(separator, ROWS))
+    assert (points.x.tolist(), points.feature_names, points.label_name) == (X, ("x₁", "x₂"), "")
+
+
+@pytest.mark.parametrize(
+    "header",
+    [("2019", "2020", "result"), ("0", "1", "2"), ("# of rooms", "area", "sold"), ("a", "b", "")],
+)
+def test_an_unusual_header_is_still_the_header(read, header):
+    points = read(text(rows=[header, *ROWS]))
+    assert (points.x.tolist(), points.feature_names) == (X, header[:2])
+
+
+def test_a_name_that_starts_with_a_hash_is_no_comment(read):
+    content = "name,x,y,c\n#1 Fan,3,4,b\nAnn,1,2,a\n#2,4,4,a\n"
+    assert len(read(content, features=np.array(["x", "y"]), label="c")) == 3
 
 
 @pytest.mark.parametrize(
@@ -103,6 +131,8 @@ def test_one_class_against_the_rest(read):
         (WIDE, {"features": [2, 3], "label": 5}, r'"A" \(2 rows.*"C" \(1 row, line 5\)'),
         (WIDE, {"features": [2, 3], "label": 5, "positive": "D"}, 'the class "D"'),
         (text() + "abc,1,No\n", {}, 'line 6 has "abc"'),
+        (text() + "#DIV/0!,1,No\n", {}, 'line 6 has "#DIV/0!"'),
+        (text(rows=[HEADER, ("1.7m", "65kg", "No"), *ROWS]), {}, 'line 2 has "1.7m"'),
         (text() + "1,inf,No\n", {}, 'line 6 has "inf"'),
         (text() + "1,5,2,No\n", {}, "line 6 must have 3 values"),
         (text(rows=[HEADER, ('"1', "2", "No"), *ROWS]), {}, "line 2 opens a quote"),

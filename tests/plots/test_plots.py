@@ -100,6 +100,18 @@ def test_a_contact_sheet_has_a_cell_and_a_score_for_each_run():
     assert (scores[0], scores[2], scores[3]) == ("undecided", "100%", "diverged")
 
 
+def test_runs_that_share_their_axes_are_still_told_apart():
+    models = [jb.fit(X, Y, frames=2, weight_decay=decay) for decay in (0, 0.3, 0.3)]
+    names = ["weight decay 0.0", "weight decay 0.3", "weight decay 0.3, run 2"]
+    assert [text.get_text() for text in jb.plot_loss(models).get_legend().get_texts()][:3] == names
+    assert len({text.get_position() for text in jb.plot_sweep(models).texts}) == 3
+
+
+def test_points_of_one_class_keep_that_classs_marker():
+    ax = jb.plot_boundary(neuron(10, -5, -3), UNIT[Y], Y[Y].astype(int))
+    assert [len(marks.get_offsets()) for marks in ax.collections[-2:]] == [0, Y.sum()]
+
+
 def test_a_gif_plays_every_frame_the_right_way_up(tmp_path):
     path = jb.animate(
         jb.fit(X, X[:, 1] > 50_000, hidden=(), frames=12), tmp_path / "run.gif", size=320

@@ -3,6 +3,7 @@
 import gzip
 import html
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import pytest
 import jaxboundary as jb
 from jaxboundary.site import building
 from jaxboundary.site.config import SECTIONS
+from jaxboundary.site.templates import BUILT_IN
 from tests.tables import HOSTILE, hostile_table
 
 COMMAND = [sys.executable, "-m", "jaxboundary.build"]
@@ -177,6 +179,20 @@ def test_templates_override_and_extend_without_training(build, site, tmp_path, m
         assert expected in html.unescape(page(tmp_path / "site"))
 
 
+def test_a_copy_of_the_built_in_templates_changes_nothing(build, site, tmp_path):
+    shutil.copytree(BUILT_IN, tmp_path / "mine")
+    assert build("--out", tmp_path / "site", "--templates", tmp_path / "mine").status == 0
+    assert page(tmp_path / "site") == page(site)
+
+
+def test_a_misspelt_fact_is_one_message(build, site, tmp_path):
+    write(tmp_path, {"t/sections/xor.html": "{{ facts.by_hand.los | number(2) }}"})
+    result = build("--out", tmp_path / "site", "--templates", tmp_path / "t")
+    assert result.status == 1
+    assert re.search("error: sections/xor.html: .*'los'", result.err)
+
+
+EXTENDS = '{% extends "default/sections/xor.html" %}'
 CONFIG, TEMPLATES = ("--config", "site.toml"), ("--templates", "t")
 
 
@@ -203,6 +219,12 @@ CONFIG, TEMPLATES = ("--config", "site.toml"), ("--templates", "t")
         ({"t/sections/xor.html": "\\(a\n\\)\n\\(\\sigam\\)"}, TEMPLATES, "line 3: in maths.*sigam"),
         ({"t/sections/xor.html": "{{ fact.starts }}"}, TEMPLATES, "Did you mean 'facts'"),
         ({"t/sections/xor.html": '{% include "gone.html" %}'}, TEMPLATES, "gone.html"),
+        ({"t/sections/mine.html": ""}, TEMPLATES, 'list "mine" under sections'),
+        ({"t/sections/xor.htm": ""}, TEMPLATES, "Did you mean 'sections/xor.html'"),
+        ({"t/sections/xor.html": EXTENDS + "{% block bdy %}{% endblock %}"}, TEMPLATES, "'body'"),
+        ({"t/sections/xor.html": EXTENDS + "<p>Lost</p>"}, TEMPLATES, "inside a block"),
+        ({"t/sections/xor.html": EXTENDS.replace("default/", "")}, TEMPLATES, "extends itself"),
+        ({"t/sections/xor.html": "\\({{ facts.starts }}\\)"}, TEMPLATES, "beside the formula"),
         ({"build/site/index.html": "mine"}, (), "index.html: is in the way"),
         ({"build": "a file"}, (), "must be a folder"),
     ],

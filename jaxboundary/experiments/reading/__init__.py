@@ -1,7 +1,9 @@
 """`read_points`: two features and a two-class label from a text table."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -30,6 +32,9 @@ def read_points(
         classes: Keep only these two classes, as (negative, positive).
         positive: The positive class. Without `classes`, all others are the negative one.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path must name a file, but is a {type(path).__name__}.")
+    features, classes = _two("features", features), _two("classes", classes)
     try:
         table = read_table(Path(path))
         first, second, target = choose_columns(table, features, label)
@@ -50,3 +55,9 @@ def read_points(
         label_name=table.header[target],
         dropped=int(np.sum(~whole & ~found.excluded)),
     )
+
+
+def _two(argument: str, values: Any) -> list[Any] | None:
+    if values is not None and np.shape(np.array(values, object)) != (2,):
+        raise InputError(f"{argument} must be a list of two, but is {values!r}.")
+    return None if values is None else list(values)

@@ -2,9 +2,17 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 LABEL_GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 NUMBER_GAPS = LABEL_GAPS | {"none", "-", "–", "—", "."}
+
+
+class Row(NamedTuple):
+    """Stripped cells, and their line in the file."""
+
+    line: int
+    cells: list[str]
 
 
 def _number(decimal: str, group: str) -> re.Pattern[str]:
@@ -32,6 +40,11 @@ def folded(text: object) -> str:
 def is_number(cell: str) -> bool:
     """Whether the cell is a numeral with either decimal mark."""
     return any(pattern.fullmatch(cell) for pattern in NUMBER.values())
+
+
+def has_numbers(cells: list[str]) -> bool:
+    """Whether a row could hold two features and a label."""
+    return len(cells) >= 3 and sum(map(is_number, cells)) >= 2
 
 
 def is_gap(cell: str) -> bool:

@@ -20,8 +20,6 @@ def choose_columns(
     table: Table, features: Sequence[Column] | None, label: Column | None
 ) -> tuple[int, int, int]:
     """The two features and the label. One left out is inferred only if nothing else fits."""
-    if features is not None and (isinstance(features, str) or len(features) != 2):
-        raise InputError(f"features must be two columns, but is {features!r}.")
     chosen = [_find(table, column) for column in features or ()]
     target = None if label is None else _find(table, label)
     if target is None or not chosen:

@@ -69,7 +69,7 @@ def choose_classes(
         order = sorted(counts, key=lambda key: (isinstance(key, str), key))
     else:
         order = list(dict.fromkeys(map(_key, classes)))
-        if isinstance(classes, str) or len(classes) != 2 or len(order) != 2:
+        if len(order) != 2:
             raise InputError(f"classes must be two different labels, but is {classes!r}.")
     if positive is not None:
         if _key(positive) not in order:

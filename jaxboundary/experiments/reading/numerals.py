@@ -5,7 +5,8 @@ import numpy as np
 from jaxboundary.core.checks import InputError
 from jaxboundary.experiments.points import Floats
 from jaxboundary.experiments.reading.cells import NUMBER, is_gap, plain
-from jaxboundary.experiments.reading.table import SAMPLE_ROWS, Table
+from jaxboundary.experiments.reading.layout import SAMPLE_ROWS
+from jaxboundary.experiments.reading.table import Table
 
 
 def read_numbers(table: Table, columns: list[int]) -> Floats:
@@ -51,5 +52,5 @@ def _decimal_mark(table: Table, columns: list[int], texts: list[list[str]]) -> s
     raise InputError(
         f"{table.describe(columns[i])}, line {table.rows[texts[i].index(doubtful)].line}: "
         f'"{doubtful}" could be {low:.15g} or {high:.15g}. Save the file with commas between '
-        "columns, decimal points, and no thousands separators."
+        "columns, a point for decimals, and nothing between thousands: 1234.5."
     )

@@ -8,26 +8,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.experiments.reading.cells import is_gap, is_number
+from jaxboundary.experiments.reading.cells import Row, has_numbers
+from jaxboundary.experiments.reading.layout import SAMPLE_ROWS, find_layout
 
 MOST_BYTES = 200_000_000
 MOST_ROWS = 1_000_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 DELIMITERS = "\t;,| "
-SAMPLE_ROWS = 300
 SAMPLE_CHARACTERS = 1_000_000
-
-
-class Row(NamedTuple):
-    """Stripped cells, and their line in the file."""
-
-    line: int
-    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,14 +47,11 @@ def read_table(path: Path) -> Table:
         for candidate in DELIMITERS:
             list(_rows(text[:SAMPLE_CHARACTERS], candidate))  # An open quote is the better message.
         raise InputError(
-            "must be a table with two columns of numbers and a label, separated by commas, "
-            f"semicolons, tabs or spaces, but begins {text.strip()[:60]!r}."
+            "must be a table with a label and two columns of bare numbers (no %, currency or "
+            "units), separated by commas, semicolons, tabs or spaces, "
+            f"but begins {text.strip()[:60]!r}."
         )
-    rows = list(_rows(text, delimiter))
-    width, numeric = _shape(rows[:SAMPLE_ROWS])
-    start = _first_data_row(rows, width, numeric)
-    header = _header(rows[:start], width)
-    data = [row for row in rows[start:] if not _is_comment(row, width) and row.cells != header]
+    header, data, width = find_layout(list(_rows(text, delimiter)), delimiter)
     for line, cells in data:
         # With spaces for delimiters, there is no telling which value a short row lacks.
         if any(cells[len(header) :]) or (delimiter == " " and 1 < len(cells) < width):
@@ -87,7 +76,7 @@ def _read_text(path: Path) -> str:
     decoded = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1.0).best()
     text = "\0" if decoded is None else str(decoded)
     if "\0" in text:
-        raise InputError("is not a text table. From a spreadsheet, save it as CSV UTF-8.")
+        raise InputError("is not a text table in a known encoding. Save it as CSV UTF-8.")
     if not text.strip():
         raise InputError("is empty.")
     return text
@@ -113,7 +102,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 def _check_quotes(cells: list[str], delimiter: str, line: int) -> None:
     """A stray quote swallows the rows below it, which would otherwise vanish in silence."""
     quoted = [part for cell in cells for part in cell.split("\n")[1:]]
-    if any(_has_numbers([piece.strip() for piece in part.split(delimiter)]) for part in quoted):
+    if any(has_numbers([piece.strip() for piece in part.split(delimiter)]) for part in quoted):
         raise InputError(f"line {line} opens a quote that it does not close.")
 
 
@@ -123,59 +112,4 @@ def _fitness(text: str, delimiter: str) -> int:
     # The rows so far decide, and the full parse reports the error if this one wins.
     with suppress(InputError):
         rows.extend(islice(_rows(text[:SAMPLE_CHARACTERS], delimiter), SAMPLE_ROWS))
-    return max(Counter(len(cells) for _, cells in rows if _has_numbers(cells)).values(), default=0)
-
-
-def _has_numbers(cells: list[str]) -> bool:
-    return len(cells) >= 3 and sum(map(is_number, cells)) >= 2
-
-
-def _shape(rows: list[Row]) -> tuple[int, list[int]]:
-    """The usual number of cells, and the columns that mostly hold numbers."""
-    usable = [cells for _, cells in rows if _has_numbers(cells)] or [[]]
-    width = Counter(map(len, usable)).most_common(1)[0][0]
-    columns = zip(*(cells for cells in usable if len(cells) == width), strict=True)
-    filled = [[cell for cell in column if not is_gap(cell)] for column in columns]
-    return width, [
-        i for i, cells in enumerate(filled) if 2 * sum(map(is_number, cells)) > len(cells)
-    ]
-
-
-def _first_data_row(rows: list[Row], width: int, numeric: list[int]) -> int:
-    def is_data(row: Row) -> bool:
-        cells = row.cells
-        if cells == ["", *map(str, range(width - 1))]:
-            return False  # What pandas writes above columns that have no names.
-        values = [cells[i] for i in numeric if i < len(cells) and not is_gap(cells[i])]
-        filled = sum(map(bool, cells)) >= 2 and len(cells) >= width
-        return (
-            filled
-            and 2 * sum(map(is_number, values)) >= len(values)
-            and not _is_comment(row, width)
-        )
-
-    full = (i for i, row in enumerate(rows) if is_data(row) and _has_numbers(row.cells))
-    start = next(full, 0)
-    while start and (is_data(rows[start - 1]) or _is_short_data(rows[start - 1].cells)):
-        start -= 1
-    return start
-
-
-def _is_short_data(cells: list[str]) -> bool:
-    return len(cells) >= 2 and all(map(is_number, cells))
-
-
-def _is_comment(row: Row, width: int) -> bool:
-    first = row.cells[0]
-    looks_like_data = len(row.cells) == width and _has_numbers(row.cells) and " " not in first
-    return first.startswith("#") and not is_gap(first) and (first == "#" or not looks_like_data)
-
-
-def _header(above: list[Row], width: int) -> list[str]:
-    """The last row above the data that could name its columns; a plain row beats a comment."""
-    for _, cells in sorted(above, key=lambda row: (row.cells[0].startswith("#"), -row.line)):
-        names = cells[1:] if cells[0] == "#" and len(cells) > width else cells
-        names = [names[0].removeprefix("# "), *names[1:]]
-        if len(names) >= width - 1 and sum(map(bool, names)) >= 3:
-            return [""] * (width - len(names)) + names  # R names every column but its row numbers.
-    return [""] * width
+    return max(Counter(len(cells) for _, cells in rows if has_numbers(cells)).values(), default=0)

@@ -32,8 +32,12 @@ export class Timeline {
     /** @type {import("../figure.js").Actions & {toggle: () => void}} */
     this.actions = {
       // A clicker goes round, since many figures open at their last frame.
-      step: (direction) =>
-        this.step(direction > 0 && this.atEnd && !this.source ? -this.index : direction),
+      step: (direction) => {
+        const count = this.steps.length;
+        this.step(
+          this.source ? direction : ((this.index + direction + count) % count) - this.index,
+        );
+      },
       toggle: () => (this.playing ? this.pause() : this.play()),
     };
     button(this.root, "play").addEventListener("click", this.actions.toggle);
