@@ -8,7 +8,7 @@ import numpy as np
 
 from jaxboundary.core.network import Network, forward
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.scaling import choose_scaling
+from jaxboundary.experiments.scaling import Scaling
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.site.lessons import STARTS, count_solved
@@ -33,7 +33,8 @@ def order_failures() -> dict[str, list[Trial]]:
     """The candidates that `choose_failures` picks from."""
     toys = [toy(name) for name in TOYS]
     noisy = [toy("blobs", FEW_POINTS, seed, noise=0.55) for seed in range(4)]
-    noisy = [replace(sample, scaling=choose_scaling(sample.points)) for sample in noisy]
+    wider_view = Scaling(center=np.zeros(2), spread=np.full(2, 1.6))
+    noisy = [replace(sample, scaling=wider_view) for sample in noisy]
     return {
         "narrow": order([toy("spiral")], [2, 3, 4, 16], seeds=STARTS),
         "slow": order(toys, [16], rates=[CRAWL, USUAL]),

@@ -1,6 +1,6 @@
 // Finding and filling the markup that the templates write.
 
-const NOTICE_MS = 8000;
+const NOTICE_MS = 6000;
 
 /**
  * @template {Element} T

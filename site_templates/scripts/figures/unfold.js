@@ -70,7 +70,7 @@ export function unfoldFigure(figure) {
       drawLines(
         surface,
         paper.map((line) => line.map(carry)),
-        { colour: muted, alpha: 0.3 },
+        { colour: muted, alpha: 0.4 - 0.33 * t ** 4 },
       );
       drawLines(surface, t < 1 ? field.lines.map((line) => line.map(carry)) : split.lines, {
         colour: ink,

@@ -31,8 +31,13 @@ export class Picture {
 
   /** Of a marker, in pixels. */
   get radius() {
+    return this.radiusFor(this.points);
+  }
+
+  /** @param {Point[]} points */
+  radiusFor(points) {
     const { left, right } = this.surface.box;
-    const crowd = Math.max(this.points.length, 1);
+    const crowd = Math.max(points.length, 1);
     return Math.max(1.1, ((right - left) / 400) * clamp(14 / crowd ** 0.25, 1.8, 9));
   }
 
@@ -66,7 +71,10 @@ export class Picture {
       const context = contextOf(image);
       context.setTransform(surface.context.getTransform());
       context.lineJoin = "round";
-      drawPoints(surface, test, 0.9 * radius, { context, hollow: true });
+      drawPoints(surface, test, 0.9 * Math.min(radius, this.radiusFor(test)), {
+        context,
+        hollow: true,
+      });
       drawPoints(surface, points, radius, { context });
       this.layer = { image, of };
     }
