@@ -72,6 +72,7 @@ window.race = ({ width, weights, x, y }) => {
   return [ours, theirs].map((step, i) => {
     step();
     const weights = firstLayers[i]();
+    for (const end = performance.now() + 500; performance.now() < end;) step(); // Lets V8 compile.
     const times = Array.from({ length: 7 }, () => {
       const start = performance.now();
       for (let k = 0; k < 300; k++) step();

@@ -68,7 +68,8 @@ export function drawTicks(surface, across, up) {
     );
   } else {
     context.textAlign = "right";
-    for (const { at, text } of up) context.fillText(text, box.left - 0.4 * em, surface.y(at));
+    for (const { at, text } of up)
+      context.fillText(text, box.left - 0.4 * em, Math.max(surface.y(at), em / 2));
   }
   context.restore();
 }
