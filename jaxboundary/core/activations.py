@@ -1,6 +1,6 @@
 """The hidden units' nonlinearities φ, each with the slope that backpropagation needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import jax
@@ -9,9 +9,6 @@ from jax import Array
 
 from jaxboundary.core.checks import check_name
 
-Activation = str | Callable[[Array], Array]
-"""A name in `ACTIVATIONS`, or any elementwise JAX function."""
-
 
 class Nonlinearity(NamedTuple):
     """h = φ(a), and φ′(a) given both a and h."""
@@ -19,6 +16,9 @@ class Nonlinearity(NamedTuple):
     apply: Callable[[Array], Array]
     slope: Callable[[Array, Array], Array]
 
+
+Activation = str | Callable[[Array], Array] | Nonlinearity
+"""A name in `ACTIVATIONS`, any elementwise JAX function, or one together with its slope."""
 
 ACTIVATIONS = {
     "tanh": Nonlinearity(jnp.tanh, lambda _, h: 1 - h * h),
@@ -30,11 +30,22 @@ ACTIVATIONS = {
 
 def nonlinearity(activation: Activation) -> Nonlinearity:
     """Look a name up, or let autodiff supply the slope of the caller's own function."""
+    if isinstance(activation, Nonlinearity):
+        return activation
     if callable(activation):
         return Nonlinearity(
             activation, lambda a, _: jax.jvp(activation, (a,), (jnp.ones_like(a),))[1]
         )
     return ACTIVATIONS[check_name("activation", activation, ACTIVATIONS)]
+
+
+def chosen_at_run_time(names: Sequence[str], index: Array) -> Nonlinearity:
+    """The activation `names[index]`, so that one compiled program serves all of `names`."""
+    options = [ACTIVATIONS[name] for name in names]
+    return Nonlinearity(
+        lambda a: jax.lax.switch(index, [option.apply for option in options], a),
+        lambda a, h: jax.lax.select_n(index, *(option.slope(a, h) for option in options)),
+    )
 
 
 def activation_name(activation: Activation) -> str:

@@ -11,16 +11,29 @@ from jax.experimental.xla_metadata import set_xla_metadata
 from jaxboundary.core.network import Network
 
 MOST_ACTIVATIONS = 65_536
-Function = Callable[..., Any]
+Program = Callable[..., Any]
 
 
-def jit_wide(function: Function) -> Function:
-    """`jax.jit`, with the CPU's widest vectors. It cannot be called inside another jit."""
+def compile_with_hints(function: Program, *, plain_descent: bool) -> Program:
+    """`jax.jit` for a function that trains its first argument, a Problem or a stack of them.
+
+    The result cannot be called inside another jit.
+    """
+    usual, small = _jit_wide(function), _jit_as_one_kernel(function)
+
+    def program(problem: Any, *arguments: object) -> Any:
+        suits = plain_descent and _suits_one_kernel(problem.net, problem.data.y.shape[-1])
+        return (small if suits else usual)(problem, *arguments)
+
+    return program
+
+
+def _jit_wide(function: Program) -> Program:
     return jax.jit(function, compiler_options=wide_vectors())
 
 
-def jit_as_one_kernel(function: Function) -> Function:
-    """`jit_wide`, with all of `function` emitted as one native function."""
+def _jit_as_one_kernel(function: Program) -> Program:
+    """Ask for all of `function` as one native function."""
 
     def hinted(*arguments: object) -> Any:
         return set_xla_metadata(  # type: ignore[no-untyped-call]
@@ -32,7 +45,7 @@ def jit_as_one_kernel(function: Function) -> Function:
     return jax.jit(hinted, compiler_options=options)
 
 
-def suits_one_kernel(net: Network, points: int) -> bool:
+def _suits_one_kernel(net: Network, points: int) -> bool:
     """Whether training this network is small, plain work on the one JAX that needs the hint.
 
     JAX 0.10 compiles and dispatches each operation of a step as its own kernel, which costs more

@@ -1,6 +1,6 @@
 """Training: a scan over frames around a loop over the steps of a frame."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple, Protocol
 
@@ -15,7 +15,7 @@ from jaxboundary.core.checks import InputError, check_amount, check_count, is_kn
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.gradient import Batch, checked_data, decayed_gradients, descend, measure
 from jaxboundary.core.grid import EXTENT, Extent, Lattice, checked_lattice, probability_grid
-from jaxboundary.core.hints import jit_as_one_kernel, jit_wide, suits_one_kernel
+from jaxboundary.core.hints import Program, compile_with_hints
 from jaxboundary.core.network import Network
 from jaxboundary.core.run import Run
 
@@ -68,9 +68,6 @@ class Snapshots(NamedTuple):
     grids: Array | None
 
 
-Program = Callable[[Problem, ArrayLike], Snapshots]
-
-
 def train(
     net: Network,
     data: Dataset,
@@ -114,7 +111,7 @@ def train(
         plan = plan._replace(steps_per_frame=int(gaps[-1]))
     # Hints are for a whole program, so not for a part of the caller's jit, vmap or grad.
     alone = all(map(is_known, jax.tree.leaves((problem, jax.device_put(gaps)))))
-    taken = compiled(plan)(problem, gaps) if alone else _nested(problem, gaps, plan)
+    taken: Snapshots = _alone(plan)(problem, gaps) if alone else _nested(problem, gaps, plan)
     run: Run = jax.tree.map(jnp.asarray, as_run(taken, gaps, plan))
     return run
 
@@ -156,21 +153,8 @@ _nested = jax.jit(snapshots, static_argnames="plan")
 
 
 @lru_cache(maxsize=64)
-def compiled(plan: Plan, *, stacked: bool = False) -> Program:
-    """`snapshots` of one problem, or vmapped over a stack of problems that share their shapes.
-
-    A stack's results are indexed [frame, problem], as the scan writes them.
-    """
-    one = partial(snapshots, plan=plan)
-    function = jax.vmap(one, in_axes=(0, None), out_axes=1) if stacked else one
-    usual, small = jit_wide(function), jit_as_one_kernel(function)
-
-    def program(problem: Problem, gaps: ArrayLike) -> Snapshots:
-        suits = plan.optimizer is None and suits_one_kernel(problem.net, problem.data.y.shape[-1])
-        taken: Snapshots = (small if suits else usual)(problem, gaps)
-        return taken
-
-    return program
+def _alone(plan: Plan) -> Program:
+    return compile_with_hints(partial(snapshots, plan=plan), plain_descent=plan.optimizer is None)
 
 
 def as_run(taken: Snapshots, gaps: NDArray[np.int32], plan: Plan) -> Run:

@@ -18,7 +18,7 @@ MOST_POINTS = 512  # With more, the dummy units cost more than the compiling tha
 def pad(net: Network, points: int) -> Network:
     """`net` widened to the next shared size. That depends on this run alone, never on the sweep."""
     if not net.hidden:
-        return Network(net.layers)  # A neuron never applies its activation: one program serves all.
+        return net
     width = net.hidden[0]
     if len(net.hidden) > 1 or net.activation not in STAYS_ZERO or points > MOST_POINTS:
         return net

@@ -12,13 +12,15 @@ import jax
 import numpy as np
 from numpy.typing import NDArray
 
+from jaxboundary.core.hints import Program
 from jaxboundary.core.network import Network, parameter_count, scatter_weights
 from jaxboundary.core.run import Run
-from jaxboundary.core.training import Plan, Problem, Program, as_run, compiled
+from jaxboundary.core.training import Plan, Problem, as_run
 from jaxboundary.experiments.model import Model, Settings
 from jaxboundary.experiments.outcomes import judge
 from jaxboundary.experiments.padding import pad, unpad
 from jaxboundary.experiments.samples import Sample, host_draws
+from jaxboundary.experiments.stacks import stack_program, without_activation
 
 STACK = 4
 """Runs in one vmapped call. More is no faster: they fall out of cache, and Ctrl-C waits longer."""
@@ -50,6 +52,7 @@ class Job(NamedTuple):
     trial: Trial
     start: Network
     problem: Problem
+    activation: np.int32 | None
 
 
 def train_trials(
@@ -57,7 +60,7 @@ def train_trials(
 ) -> list[Model]:
     """A model for each trial, in order."""
     programs = _stacks_by_program(_jobs(trials))
-    train_stack = partial(_train_stack, compiled(plan, stacked=True), plan)
+    train_stack = partial(_train_stack, stack_program(plan), plan)
     models: dict[Trial, Model] = {}
     # One small XLA program keeps only one core busy, and releases the GIL while it runs.
     pool = ThreadPoolExecutor(os.cpu_count())
@@ -95,20 +98,20 @@ def _jobs(trials: Sequence[Trial]) -> list[Job]:
         if trial.start:
             net = padded = trial.start
         rate, decay = np.array([settings.learning_rate or 0, settings.weight_decay], data.x.dtype)
-        jobs.append(Job(trial, net, Problem(padded, data, test, rate, decay)))
+        jobs.append(Job(trial, net, *without_activation(Problem(padded, data, test, rate, decay))))
     return jobs
 
 
 def _stacks_by_program(jobs: list[Job]) -> list[tuple[int, list[list[Job]]]]:
     """Each program's stack size and stacks, widest first so that the cores end together."""
-    groups: dict[Hashable, dict[bytes, list[Job]]] = defaultdict(lambda: defaultdict(list))
+    groups: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
     for job in sorted(jobs, key=lambda job: -sum(job.problem.net.hidden)):
         leaves, structure = jax.tree.flatten(job.problem)
         program = (structure, len(job.trial.gaps), *(leaf.shape for leaf in leaves))
-        groups[program][job.trial.gaps.tobytes()].append(job)
+        groups[program][job.trial.gaps.tobytes(), job.activation].append(job)
     programs = []
-    for by_schedule in groups.values():
-        alike = list(by_schedule.values())
+    for by_shared in groups.values():
+        alike = list(by_shared.values())
         problem = alike[0][0].problem
         roomy = sum(problem.net.hidden) * len(problem.data.y) <= MOST_STACKED
         size = min(STACK, max(map(len, alike))) if roomy else 1
@@ -129,9 +132,9 @@ def _train_stack(
     gaps = jobs[0].trial.gaps
     # JAX's settings are per thread, and the caller's choice of float64 shows in the data.
     with jax.enable_x64(stack.data.x.dtype == np.float64):
-        taken = jax.device_get(program(stack, gaps))
+        taken = jax.device_get(program(stack, gaps, jobs[0].activation))
     models = {}
-    for lane, (trial, start, _) in enumerate(jobs):
+    for lane, (trial, start, *_) in enumerate(jobs):
         own = jax.tree.map(lambda array, lane=lane: array[:, lane], taken)
         run = as_run(own._replace(params=unpad(own.params, start)), gaps, plan)
         kept = _ends(run) if trial.final_only else run

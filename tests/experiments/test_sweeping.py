@@ -33,6 +33,11 @@ def test_each_swept_run_equals_the_same_run_alone(result):
                 np.testing.assert_allclose(swept, own, atol=2e-5)
 
 
+def test_narrow_widths_and_the_usual_activations_share_a_program(compiles):
+    jb.sweep(["xor"], ["tanh", "relu"], [2, 3, 4], n=52, frames=3)
+    assert len([name for name in compiles if name in ("jit(train_stack)", "jit(hinted)")]) == 1
+
+
 def test_toy_datasets_come_with_other_points_held_out(result):
     model = result.models[-1]
     test = model.sample.test
