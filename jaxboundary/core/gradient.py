@@ -12,7 +12,7 @@ from jaxboundary.core.activations import nonlinearity
 from jaxboundary.core.checks import InputError, as_array, check_amount, is_known
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.network import Layer, Network, checked_points, forward, scores
-from jaxboundary.core.products import matmul, total
+from jaxboundary.core.products import matmul, matmul_transposed, total
 
 
 class Batch(NamedTuple):
@@ -79,7 +79,7 @@ def backpropagate(net: Network, data: Batch) -> Network:
     error = point_error(sums[-1], data.y[None]) / len(data.y)
     layers: list[Layer] = []
     for i in reversed(range(len(net.layers))):
-        layers.insert(0, Layer(w=matmul(error, received[i].T), b=total(error)))
+        layers.insert(0, Layer(w=matmul_transposed(error, received[i]), b=total(error)))
         if i > 0:
             error = matmul(net.layers[i].w.T, error) * slope(sums[i - 1], received[i])
     return Network(tuple(layers), net.activation)

@@ -21,6 +21,11 @@ def matmul(a: Array, b: Array) -> Array:
     return _dot(a, b)
 
 
+def matmul_transposed(a: Array, b: Array) -> Array:
+    """`a @ b.T`. Where `a` is one row, JAX 0.12 would spend most of a step transposing `b`."""
+    return _dot(b, a[0])[None] if a.shape[0] == 1 else matmul(a, b.T)
+
+
 def total(a: Array) -> Array:
     """The sum over the last axis. As a product it is vectorised, which XLA's own sum is not."""
     return _dot(a, jnp.ones(a.shape[-1], a.dtype))

@@ -53,7 +53,7 @@ def calls(folder, rows):
         "`save`": lambda: jb.save(folder / "a.npz", model),
         "`load`": lambda: jb.load(folder / "a.npz"),
     }
-    return {label: warm(call, 1) for label, call in work.items()}
+    return {label: warm(call) for label, call in work.items()}
 
 
 def interfaces():
