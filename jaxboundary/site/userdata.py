@@ -67,7 +67,7 @@ def read_sources(sources: Sequence[Source], seed: int) -> list[Own]:
         points = read_points(
             source.path, source.features, source.label, source.classes, source.positive
         )
-        taken = {*DATASETS, "empty", *(earlier.name for earlier in own)}
+        taken = {*DATASETS, *(earlier.name for earlier in own)}
         name = wanted = source.name or _suggest_name(points)
         for copy in range(2, len(taken) + 2):
             name = f"{wanted} ({copy})" if name in taken else name
