@@ -58,9 +58,7 @@ def _lesson_claims(lessons: Lessons, facts: Json) -> dict[str, bool]:
         "four units, or a crawling rate, leave the spiral unsolved": (
             contrasts["narrow"]["outcome"] == contrasts["crawl"]["outcome"] == "unsolved"
         ),
-        "a rate of 10 makes the loss wobble": (
-            rises(lessons.contrasts.select(width=16, learning_rate=10.0)) >= WOBBLE
-        ),
+        "a rate of 10 makes the loss wobble": (rises(lessons.contrasts["leap"]) >= WOBBLE),
     }
 
 

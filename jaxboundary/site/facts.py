@@ -32,10 +32,7 @@ def gather_facts(lessons: Lessons, failures: Mapping[str, Failure], sweep: Sweep
         "units": {name: describe_run(model) for name, model in lessons.units.items()},
         "unfold": describe_run(lessons.unfold)
         | {"starts": len(lessons.unfold_starts), "solved": count_solved(lessons.unfold_starts)},
-        "contrasts": {
-            name: describe_run(lessons.contrasts.select(width=width, learning_rate=rate))
-            for name, width, rate in [("narrow", 4, 1.0), ("crawl", 16, 0.03), ("leap", 16, 10.0)]
-        },
+        "contrasts": {name: describe_run(model) for name, model in lessons.contrasts.items()},
         "failures": {
             name: {"run": describe_run(run), "cure": describe_run(cure), "count": count}
             for name, (run, cure, count) in failures.items()
@@ -57,11 +54,7 @@ def describe_run(model: Model) -> Json:
         "first_loss": float(run.loss[0]),
     }
     if run.test_loss is not None:
-        best = int(np.argmin(run.test_loss))
-        described |= {
-            "best_test_loss": float(run.test_loss[best]),
-            "best_step": int(run.steps[best]),
-        }
+        described["best_test_loss"] = float(np.min(run.test_loss))
     return described
 
 

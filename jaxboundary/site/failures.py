@@ -11,10 +11,9 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.scaling import Scaling
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Trial
-from jaxboundary.site.lessons import STARTS, count_solved
+from jaxboundary.site.lessons import CRAWL, LEAP, STARTS, USUAL, count_solved
 from jaxboundary.site.study import FRAMES, TOYS, order, toy
 
-CRAWL, USUAL, LEAP = 0.03, 1.0, 10.0
 DECAY = 0.01
 FEW_POINTS = 32
 WOBBLE = 20

@@ -18,6 +18,9 @@ from jaxboundary.site.study import FRAMES, TOYS, SmallSample, order, toy
 
 STARTS = range(8)
 UNFOLD_STARTS = range(32)
+CRAWL, USUAL, LEAP = 0.03, 1.0, 10.0
+CONTRASTS = {"narrow": (4, USUAL), "crawl": (16, CRAWL), "leap": (16, LEAP)}
+"""The width and rate of each spiral run that the lab's prose sets against the opening's."""
 COMPARED = [name for name in ACTIVATIONS if name != "sigmoid"]
 
 
@@ -49,7 +52,7 @@ class Lessons:
     units: dict[str, Model]
     unfold: Model
     unfold_starts: Sweep
-    contrasts: Sweep
+    contrasts: dict[str, Model]
 
 
 def order_lessons(own: Iterable[Sample]) -> dict[str, list[Trial]]:
@@ -63,7 +66,9 @@ def order_lessons(own: Iterable[Sample]) -> dict[str, list[Trial]]:
         "giveup": _step_by_step(toy("xor_corners"), THREE_OF_FOUR),
         "units": order([toy("circles")], [4], COMPARED, seeds=STARTS),
         "unfold": order([toy("xor_corners")], [2], seeds=UNFOLD_STARTS, steps=300),
-        "contrasts": order([toy("spiral")], [4, 16], rates=[0.03, 1.0, 10.0]),
+        "contrasts": [
+            order([toy("spiral")], [width], rates=[rate])[0] for width, rate in CONTRASTS.values()
+        ],
     }
 
 
@@ -80,7 +85,7 @@ def choose_lessons(trained: Mapping[str, Sweep]) -> Lessons:
         units={name: units.select(activation=name, seed=seed) for name in COMPARED},
         unfold=_first_solved(trained["unfold"]),
         unfold_starts=trained["unfold"],
-        contrasts=trained["contrasts"],
+        contrasts=dict(zip(CONTRASTS, trained["contrasts"], strict=True)),
     )
 
 

@@ -15,8 +15,8 @@ import { RULES } from "./rules.js";
 /** @type {Map<number, import("./numerics.js").Batch>} */
 const latticeOfSize = new Map();
 
-/** @param {number} index @param {number} size */
-function coordinate(index, size) {
+/** Where one of `size` lattice points lies. @param {number} index @param {number} size */
+export function coordinate(index, size) {
   return RULES.edge * ((2 * index) / (size - 1) - 1);
 }
 

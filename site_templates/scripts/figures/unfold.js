@@ -2,13 +2,12 @@
 
 import { fill, input, part, prefersStillness } from "../dom.js";
 import { finish } from "../errands.js";
-import { sampleField } from "../field.js";
+import { coordinate, sampleField } from "../field.js";
 import { biasIndex, loneNeuron, outputsAt } from "../networks.js";
 import { drawHeat } from "../parts/heat.js";
 import { drawLabel, drawLines, drawPoints } from "../parts/marks.js";
 import { Plane } from "../parts/plane.js";
 import { Player } from "../parts/player.js";
-import { RULES } from "../rules.js";
 import { readLesson } from "../runs.js";
 
 const UNFOLD_MS = 1400;
@@ -16,7 +15,7 @@ const UNFOLD_MS = 1400;
 /** Graph paper, as lines with enough corners to bend. */
 function graphPaper() {
   const spread = (/** @type {number} */ count) =>
-    Array.from({ length: count }, (_, i) => RULES.edge * ((2 * i) / (count - 1) - 1));
+    Array.from({ length: count }, (_, i) => coordinate(i, count));
   return spread(11).flatMap((fixed) => [
     spread(61).map((t) => [fixed, t]),
     spread(61).map((t) => [t, fixed]),
