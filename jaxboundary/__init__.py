@@ -9,10 +9,10 @@ from jaxboundary.core.gradient import accuracy, gradients, loss, train_step
 from jaxboundary.core.network import Layer, Network, init_network, logits, probability
 from jaxboundary.core.run import Run
 from jaxboundary.core.training import train
+from jaxboundary.data.points import Points
+from jaxboundary.data.reading import read_points
 from jaxboundary.experiments.fitting import fit
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Points
-from jaxboundary.experiments.reading import read_points
 from jaxboundary.experiments.storage import load, save
 from jaxboundary.experiments.sweeping import Sweep, sweep
 

@@ -12,7 +12,7 @@ import numpy as np
 from jax import Array
 
 from jaxboundary.core.checks import check_amount, check_count, check_name
-from jaxboundary.core.draws import Draws, draw
+from jaxboundary.core.speed.draws import Draws, draw
 
 DRAWS_PER_POINT = 4
 SPIRAL_TURNS = 1.75

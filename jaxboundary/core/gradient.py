@@ -12,7 +12,7 @@ from jaxboundary.core.activations import nonlinearity
 from jaxboundary.core.checks import InputError, as_array, check_amount, is_known
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.network import Layer, Network, checked_points, forward, scores
-from jaxboundary.core.products import matmul, matmul_transposed, total
+from jaxboundary.core.speed.products import matmul, matmul_transposed, total
 
 
 class Batch(NamedTuple):

@@ -17,8 +17,8 @@ from jax.typing import ArrayLike
 
 from jaxboundary.core.activations import Activation, activation_name, nonlinearity
 from jaxboundary.core.checks import InputError, as_array, check_count
-from jaxboundary.core.draws import Draws, draw
-from jaxboundary.core.products import matmul
+from jaxboundary.core.speed.draws import Draws, draw
+from jaxboundary.core.speed.products import matmul
 
 Hidden = int | Sequence[int]
 """The width of each hidden layer. An int is one layer; 0 or () is the lone neuron."""

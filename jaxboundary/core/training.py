@@ -15,9 +15,9 @@ from jaxboundary.core.checks import InputError, check_amount, check_count, is_kn
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.gradient import Batch, checked_data, decayed_gradients, descend, measure
 from jaxboundary.core.grid import EXTENT, Extent, Lattice, checked_lattice, probability_grid
-from jaxboundary.core.hints import Program, compile_with_hints
 from jaxboundary.core.network import Network
 from jaxboundary.core.run import Run
+from jaxboundary.core.speed.hints import Program, compile_with_hints
 
 MOST_STEPS = 2**31 - 1
 

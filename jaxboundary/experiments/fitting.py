@@ -9,9 +9,9 @@ from jaxboundary.core.checks import InputError, check_amount, check_count
 from jaxboundary.core.grid import EXTENT, Extent
 from jaxboundary.core.network import Hidden, hidden_sizes
 from jaxboundary.core.training import Optimizer, frame_gaps, make_plan
+from jaxboundary.data.points import Points, PointsLike
+from jaxboundary.data.samples import MOST_SEED, own_sample
 from jaxboundary.experiments.model import Model, Settings
-from jaxboundary.experiments.points import Points, PointsLike
-from jaxboundary.experiments.samples import MOST_SEED, own_sample
 from jaxboundary.experiments.trials import Trial, train_trials
 
 

@@ -10,9 +10,9 @@ from jaxboundary.core.activations import Activation, activation_name
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network, logits
 from jaxboundary.core.run import Run
+from jaxboundary.data.points import Floats, Points, features_like
+from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.outcomes import Outcome, Verdict
-from jaxboundary.experiments.points import Floats, Points, features_like
-from jaxboundary.experiments.samples import Sample
 
 
 class Settings(NamedTuple):

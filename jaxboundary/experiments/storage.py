@@ -20,12 +20,12 @@ from jaxboundary.core.activations import activation_name
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.run import Run
+from jaxboundary.data.points import Points
+from jaxboundary.data.samples import Sample
+from jaxboundary.data.scaling import Scaling
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model, Settings
 from jaxboundary.experiments.outcomes import Verdict
-from jaxboundary.experiments.points import Points
-from jaxboundary.experiments.samples import Sample
-from jaxboundary.experiments.scaling import Scaling
 from jaxboundary.experiments.sweeping import Sweep
 
 FORMAT = 1

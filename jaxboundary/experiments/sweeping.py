@@ -11,11 +11,11 @@ from jaxboundary.core.checks import InputError, check_count, check_name
 from jaxboundary.core.grid import EXTENT, Extent
 from jaxboundary.core.network import Hidden, hidden_sizes, parameter_count
 from jaxboundary.core.training import Optimizer, Plan, frame_gaps, make_plan
+from jaxboundary.data.points import PointsLike
+from jaxboundary.data.samples import Sample, own_sample, toy_sample
 from jaxboundary.experiments.fitting import checked_settings
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import PointsLike
 from jaxboundary.experiments.progress import Counter
-from jaxboundary.experiments.samples import Sample, own_sample, toy_sample
 from jaxboundary.experiments.trials import Progress, Trial, train_trials
 
 AXES = ("dataset", "activation", "width", "learning_rate", "seed")

@@ -12,15 +12,15 @@ import jax
 import numpy as np
 from numpy.typing import NDArray
 
-from jaxboundary.core.hints import Program
 from jaxboundary.core.network import Network, parameter_count, scatter_weights
 from jaxboundary.core.run import Run
+from jaxboundary.core.speed.hints import Program
 from jaxboundary.core.training import Plan, Problem, as_run
+from jaxboundary.data.samples import Sample, host_draws
+from jaxboundary.experiments.engine.padding import pad, unpad
+from jaxboundary.experiments.engine.stacks import stack_program, without_activation
 from jaxboundary.experiments.model import Model, Settings
 from jaxboundary.experiments.outcomes import judge
-from jaxboundary.experiments.padding import pad, unpad
-from jaxboundary.experiments.samples import Sample, host_draws
-from jaxboundary.experiments.stacks import stack_program, without_activation
 
 STACK = 4
 """Runs in one vmapped call. More is no faster: they fall out of cache, and Ctrl-C waits longer."""

@@ -17,10 +17,10 @@ from PIL import Image, ImageDraw, ImageFont
 
 from jaxboundary.core.checks import InputError, check_count
 from jaxboundary.core.grid import Extent, Lattice
+from jaxboundary.data.points import Floats, Points
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model, check_drawable
 from jaxboundary.experiments.outcomes import percent
-from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.plots.boundary import view_of
 from jaxboundary.plots.drawing import HEAT, draw_legend, draw_points, name_axes
 from jaxboundary.plots.palette import LIGHT, UNDECIDED

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.backend_bases import RendererBase
 from matplotlib.text import Annotation
 
-from jaxboundary.experiments.points import Floats
+from jaxboundary.data.points import Floats
 from jaxboundary.plots.palette import LIGHT
 
 LENGTH = 46

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from jaxboundary.core.checks import check_count
 from jaxboundary.core.grid import EXTENT, Extent, checked_lattice
-from jaxboundary.experiments.points import Floats, Points
+from jaxboundary.data.points import Floats, Points
 from jaxboundary.plots.arrow import WeightArrow
 from jaxboundary.plots.drawing import (
     HEAT,

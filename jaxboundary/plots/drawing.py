@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from numpy.typing import NDArray
 
 from jaxboundary.core.grid import Extent
-from jaxboundary.experiments.points import Floats, Points
+from jaxboundary.data.points import Floats, Points
 from jaxboundary.plots.palette import LIGHT, MARKERS, UNDECIDED, WASH
 
 CLASS_COLOURS = (LIGHT.negative, LIGHT.positive)

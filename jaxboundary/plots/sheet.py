@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from jaxboundary.core.checks import InputError, check_name
+from jaxboundary.data.points import Floats, Points
 from jaxboundary.experiments.model import Model, check_drawable
 from jaxboundary.experiments.outcomes import percent
-from jaxboundary.experiments.points import Floats, Points
 from jaxboundary.experiments.sweeping import AXES
 from jaxboundary.plots.curves import describe, name_runs
 from jaxboundary.plots.drawing import HEAT, axes_or_new, boundary_lines, draw_points

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network, logits
+from jaxboundary.data.points import Floats, Points, as_features, as_points, points_like
 from jaxboundary.experiments.model import Model, check_drawable
-from jaxboundary.experiments.points import Floats, Points, as_features, as_points, points_like
 
 
 class Subject(NamedTuple):

@@ -57,4 +57,6 @@ def bundle_styles(environment: jinja2.Environment) -> str:
     """The palette, then each stylesheet that `styles/index.css` imports."""
     names = re.findall(r'@import "(.+)";', source(environment, "styles/index.css"))
     palette = environment.get_template("styles/palette.css.j2").render(light=LIGHT, dark=DARK)
-    return "\n".join([palette, *(source(environment, f"styles/{name}") for name in names)])
+    return "\n".join(
+        [palette, *(source(environment, posixpath.normpath(f"styles/{name}")) for name in names)]
+    )

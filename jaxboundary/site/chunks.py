@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.samples import Sample
 from jaxboundary.experiments.storage import Json
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.config import Axes

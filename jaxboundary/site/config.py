@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.checks import InputError, check_amount, check_count, check_name
 from jaxboundary.core.datasets import DATASETS
-from jaxboundary.experiments.reading.columns import Column
-from jaxboundary.experiments.reading.labels import Label
+from jaxboundary.data.reading.columns import Column
+from jaxboundary.data.reading.labels import Label
 
 SECTIONS = ("neuron", "weights", "gradient", "xor", "hidden", "lab", "atlas", "failures", "beyond")
 MOST_WIDTH = 64

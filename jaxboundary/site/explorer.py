@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from jaxboundary.core.checks import check_count
+from jaxboundary.data.points import Points
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model, check_drawable
-from jaxboundary.experiments.points import Points
 from jaxboundary.site.packing import as_json, pack_data, pack_run
 from jaxboundary.site.rendering import render_player
 from jaxboundary.site.templates import make_environment

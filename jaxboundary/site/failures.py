@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from jaxboundary.core.network import Network, forward
+from jaxboundary.data.scaling import Scaling
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.scaling import Scaling
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.site.lessons import CRAWL, LEAP, STARTS, USUAL, count_solved

@@ -8,10 +8,10 @@ import numpy as np
 
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.data.points import Points
+from jaxboundary.data.samples import Sample
+from jaxboundary.data.scaling import UNSCALED
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Points
-from jaxboundary.experiments.samples import Sample
-from jaxboundary.experiments.scaling import UNSCALED
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.site.study import FRAMES, TOYS, SmallSample, order, toy

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jaxboundary.core.network import Network
+from jaxboundary.data.points import Points
+from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Points
-from jaxboundary.experiments.samples import Sample
 from jaxboundary.experiments.storage import Json, named_activation
 
 GRID_LEVELS = 16

@@ -16,9 +16,9 @@ from jaxboundary.core.gradient import Batch
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import hidden_sizes
 from jaxboundary.core.training import make_plan
+from jaxboundary.data.points import Points
+from jaxboundary.data.samples import Sample, toy_sample
 from jaxboundary.experiments.model import Settings
-from jaxboundary.experiments.points import Points
-from jaxboundary.experiments.samples import Sample, toy_sample
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.experiments.trials import Progress, Trial, train_trials
 from jaxboundary.site.config import Axes

@@ -9,10 +9,10 @@ import numpy as np
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.datasets import DATASETS
-from jaxboundary.experiments.points import Points
-from jaxboundary.experiments.reading import read_points
-from jaxboundary.experiments.samples import Sample, own_sample
-from jaxboundary.experiments.scaling import choose_scaling
+from jaxboundary.data.points import Points
+from jaxboundary.data.reading import read_points
+from jaxboundary.data.samples import Sample, own_sample
+from jaxboundary.data.scaling import choose_scaling
 from jaxboundary.site.config import Source
 
 MOST_TRAINING = 2000

@@ -3,22 +3,22 @@
 import { makeLoader } from "./chunks.js";
 import { findAll, prefersStillness } from "./dom.js";
 import { Figure } from "./figure.js";
-import { atlasFigure } from "./figures/atlas.js";
-import { challengeFigure } from "./figures/challenge.js";
-import { errorFigure } from "./figures/error.js";
-import { failuresFigure } from "./figures/failures.js";
-import { giveupFigure } from "./figures/giveup.js";
-import { neuronFigure } from "./figures/neuron.js";
-import { openingFigure } from "./figures/opening.js";
-import { pullsFigure } from "./figures/pulls.js";
-import { switchesFigure } from "./figures/switches.js";
-import { tableFigure } from "./figures/table.js";
-import { unfoldFigure } from "./figures/unfold.js";
-import { unitsFigure } from "./figures/units.js";
-import { weightsFigure } from "./figures/weights.js";
-import { labFigure } from "./lab/lab.js";
+import { atlasFigure } from "../figures/atlas.js";
+import { challengeFigure } from "../figures/challenge.js";
+import { errorFigure } from "../figures/error.js";
+import { failuresFigure } from "../figures/failures.js";
+import { giveupFigure } from "../figures/giveup.js";
+import { neuronFigure } from "../figures/neuron.js";
+import { openingFigure } from "../figures/opening.js";
+import { pullsFigure } from "../figures/pulls.js";
+import { switchesFigure } from "../figures/switches.js";
+import { tableFigure } from "../figures/table.js";
+import { unfoldFigure } from "../figures/unfold.js";
+import { unitsFigure } from "../figures/units.js";
+import { weightsFigure } from "../figures/weights.js";
+import { labFigure } from "../figures/lab.js";
 import { LINK_START, VISITED } from "./lab/link.js";
-import { copyText } from "./parts/taking.js";
+import { copyText } from "./controls/download.js";
 
 /** @type {Record<string, (figure: Figure) => void>} */
 const FIGURES = {

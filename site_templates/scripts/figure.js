@@ -1,7 +1,7 @@
 // What every figure has: a way to load data safely, cases that the prose can set, and presenting.
 
 import { button, find, part } from "./dom.js";
-import { offerPresenting } from "./presenting.js";
+import { offerPresenting } from "./controls/presenting.js";
 
 /**
  * @typedef {object} Actions What a figure lets the rest of the page do to it.

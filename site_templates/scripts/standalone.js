@@ -3,10 +3,10 @@
 import { makeLoader } from "./chunks.js";
 import { find, prefersStillness } from "./dom.js";
 import { Figure } from "./figure.js";
-import { Diagram } from "./parts/diagram.js";
-import { Player } from "./parts/player.js";
-import { PlaneCursor } from "./parts/cursor.js";
-import { readLesson } from "./runs.js";
+import { Diagram } from "./draw/diagram.js";
+import { Player } from "./controls/player.js";
+import { PlaneCursor } from "./controls/cursor.js";
+import { readLesson } from "./model/runs.js";
 
 const soleFigure = new Figure(find(document, "figure", HTMLElement), makeLoader(""));
 void soleFigure.request(["player"], (chunk) => {

@@ -21,7 +21,7 @@ OFFLINE = [
     "--disable-sync",
     "--disable-quic",
 ]
-NUMERICS = Path(__file__).parents[2] / "site_templates" / "scripts" / "numerics.js"
+NUMERICS = Path(__file__).parents[2] / "site_templates" / "scripts/model/numerics.js"
 expect.set_options(timeout=15_000)
 
 

@@ -10,8 +10,8 @@ from jax.flatten_util import ravel_pytree
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 import jaxboundary as jb
-from jaxboundary.core import hints
 from jaxboundary.core.datasets import DATASETS
+from jaxboundary.core.speed import hints
 
 key = jax.random.key
 DATA = jb.make_dataset(key(0), "moons", 64)

@@ -57,7 +57,7 @@ def test_the_split_is_stratified_and_disjoint(tmp_path, rows, positives, trainin
 
 
 def test_bundled_modules_share_no_top_level_name_and_none_is_unused():
-    sources = [path.read_text(encoding="utf-8") for path in (BUILT_IN / "scripts").rglob("*.js")]
+    sources = [path.read_text(encoding="utf-8") for path in BUILT_IN.rglob("*.js")]
     declared = r"^(?:export )?(?:async )?(?:const|let|class|function\*?) (\w+)"
     names = Counter(name for text in sources for name in re.findall(declared, text, re.MULTILINE))
     assert [name for name, count in names.items() if count > 1] == []

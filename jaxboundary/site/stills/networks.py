@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.data.points import Points
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Points
 from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.plots.boundary import draw_field, plot_boundary
 from jaxboundary.plots.curves import plot_loss

@@ -6,8 +6,8 @@ from matplotlib.collections import LineCollection
 
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import Network
+from jaxboundary.data.points import Points
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.points import Points
 from jaxboundary.plots.drawing import (
     CLASS_COLOURS,
     boundary_lines,

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from jaxboundary.core.grid import EXTENT, Lattice
 from jaxboundary.core.network import Network
-from jaxboundary.experiments.points import Floats, Points
+from jaxboundary.data.points import Floats, Points
 from jaxboundary.plots.boundary import draw_field
 from jaxboundary.plots.drawing import draw_points, name_axes
 from jaxboundary.plots.palette import LIGHT

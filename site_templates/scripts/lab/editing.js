@@ -2,10 +2,10 @@
 
 import { button, tell } from "../dom.js";
 import { grouped } from "../format.js";
-import { RULES } from "../rules.js";
+import { RULES } from "../model/rules.js";
 
-/** @typedef {import("../datasets.js").Point} Point */
-/** @typedef {import("../datasets.js").Place} Place */
+/** @typedef {import("../model/datasets.js").Point} Point */
+/** @typedef {import("../model/datasets.js").Place} Place */
 /** @typedef {Pick<import("./settings.js").Settings, "dataset" | "points" | "noise">} Drawing */
 
 /** How near a point must be to be picked or erased, and how far apart a stroke leaves them. */
@@ -86,7 +86,7 @@ export class PointEditor {
     return least < TOOL_REACH ? distances.indexOf(least) : -1;
   }
 
-  /** @returns {Omit<import("../parts/cursor.js").Listener, "move">} */
+  /** @returns {Omit<import("../controls/cursor.js").Listener, "move">} */
   get listener() {
     return {
       grab: (place) => {

@@ -1,13 +1,13 @@
 // What the reader can take away from the lab.
 
-import { className, inOwnUnits } from "../datasets.js";
+import { className, inOwnUnits } from "../model/datasets.js";
 import { nats } from "../format.js";
-import { biasIndex } from "../networks.js";
-import { classColour, traceMarker } from "../parts/marks.js";
-import { blankCanvas, contextOf } from "../parts/surface.js";
+import { biasIndex } from "../model/networks.js";
+import { classColour, traceMarker } from "../draw/marks.js";
+import { blankCanvas, contextOf } from "../draw/surface.js";
 
-/** @typedef {import("../runs.js").Frame} Frame */
-/** @typedef {import("../datasets.js").Dataset} Dataset */
+/** @typedef {import("../model/runs.js").Frame} Frame */
+/** @typedef {import("../model/datasets.js").Dataset} Dataset */
 
 const PICTURE_SCALE = 3;
 /** What a script trains for when the frame on show is where its run began. */
@@ -15,7 +15,7 @@ const FURTHER_STEPS = 200;
 
 /**
  * The plane on paper, with its axis names and its key.
- * @param {import("../parts/plane.js").Plane} plane @param {Frame} frame
+ * @param {import("../draw/plane.js").Plane} plane @param {Frame} frame
  * @returns {Promise<Blob | null>}
  */
 export function asPicture(plane, { data, step, loss }) {
@@ -75,7 +75,7 @@ export function asCsv(data) {
   return `\ufeff${[header, ...rows].map((row) => row.join(",")).join("\r\n")}\r\n`;
 }
 
-/** Each layer as JAX has it: w is (out, in). @param {import("../numerics.js").Net} net */
+/** Each layer as JAX has it: w is (out, in). @param {import("../model/numerics.js").Net} net */
 function layersOf(net) {
   return net.sizes.slice(1).map((count, below) => {
     const units = Array.from({ length: count }, (_, unit) => {
@@ -95,7 +95,7 @@ export function asWeights({ net, step, data: { features, classes, center, spread
 /**
  * A script that retraces the run since it was last changed, up to the frame on show.
  * @param {string} template With a `$NAME` for each value.
- * @param {import("../runs.js").Run} run @param {Frame} frame
+ * @param {import("../model/runs.js").Run} run @param {Frame} frame
  */
 export function asScript(template, { origin, rate, decay, data }, frame) {
   const from = origin.step < frame.step ? origin : frame;

@@ -1,7 +1,7 @@
 // The lab's controls, as a view of its settings.
 
 import { button, fill, input, onNumber, select, showValue } from "../dom.js";
-import { RULES } from "../rules.js";
+import { RULES } from "../model/rules.js";
 
 /** @typedef {import("./settings.js").Settings} Settings */
 

@@ -1,6 +1,6 @@
 // Links to the lab. They are a stored format, which docs/formats.md describes.
 
-import { RULES } from "../rules.js";
+import { RULES } from "../model/rules.js";
 import { bakedSettings } from "./settings.js";
 
 /** @typedef {import("./settings.js").Settings} Settings */

@@ -1,11 +1,11 @@
 // A run that is trained in the page, in slices, and keeps a bounded history.
 
-import { asBatch } from "../datasets.js";
-import { advance, finish } from "../errands.js";
-import { BLOCK, backpropagate, descend } from "../numerics.js";
-import { scoreFrame } from "../parts/player.js";
+import { asBatch } from "../model/datasets.js";
+import { advance, finish } from "../scheduler.js";
+import { BLOCK, backpropagate, descend } from "../model/numerics.js";
+import { scoreFrame } from "../controls/player.js";
 
-/** @typedef {import("../runs.js").Frame} Frame */
+/** @typedef {import("../model/runs.js").Frame} Frame */
 
 const MOST_FRAMES = 240;
 const RECENT_FRAMES = 40;
@@ -23,8 +23,8 @@ export class LiveRun {
 
   /**
    * Carry on from a network, which takes the place of any frames from its step on.
-   * @param {Frame[]} history @param {number} step @param {import("../numerics.js").Net} net
-   * @param {import("../datasets.js").Dataset} data @param {{rate: number, decay: number}} settings
+   * @param {Frame[]} history @param {number} step @param {import("../model/numerics.js").Net} net
+   * @param {import("../model/datasets.js").Dataset} data @param {{rate: number, decay: number}} settings
    */
   constructor(history, step, net, data, { rate, decay }) {
     this.data = data;

@@ -1,15 +1,15 @@
 // Decides which run the lab shows: a baked one where the settings allow it, otherwise a live one.
 
-import { readDataset } from "../datasets.js";
+import { readDataset } from "../model/datasets.js";
 import { prefersStillness, tell } from "../dom.js";
 import { grouped } from "../format.js";
-import { readRun } from "../runs.js";
-import { alteredData, drawStart } from "./chance.js";
+import { readRun } from "../model/runs.js";
+import { alteredData, drawStart } from "../model/random.js";
 import { LiveRun } from "./live.js";
 import { RESTARTING, bakedSettings, hasBakedStart, isBaked, rowPlace } from "./settings.js";
 
 /** @typedef {import("./settings.js").Settings} Settings */
-/** @typedef {import("../datasets.js").Dataset} Dataset */
+/** @typedef {import("../model/datasets.js").Dataset} Dataset */
 /** @typedef {{step?: number, live?: boolean, restart?: boolean, paused?: boolean}} How */
 
 export class Session {
@@ -22,7 +22,7 @@ export class Session {
 
   /**
    * @param {import("../figure.js").Figure} figure
-   * @param {import("../parts/player.js").Player} player
+   * @param {import("../controls/player.js").Player} player
    * @param {import("./settings.js").Catalogue} catalogue
    */
   constructor(figure, player, catalogue) {
@@ -61,7 +61,7 @@ export class Session {
   }
 
   /**
-   * @param {Dataset} plain @param {import("../runs.js").Run | undefined} baked With this start.
+   * @param {Dataset} plain @param {import("../model/runs.js").Run | undefined} baked With this start.
    * @param {How} how
    */
   apply(plain, baked, { step, live, restart, paused }) {

@@ -7,7 +7,7 @@
  * @property {number} decay
  * @property {number} noise The spread of a jitter that is added to the points.
  * @property {number} start Which starting weights. 0 is the baked run's, where there is one.
- * @property {import("../datasets.js").Point[] | null} points In place of the dataset's own.
+ * @property {import("../model/datasets.js").Point[] | null} points In place of the dataset's own.
  */
 /** @typedef {Knobs & Extras} Settings */
 /**

@@ -1,0 +1,1 @@
+"""Speed tricks. None changes the maths, so a learner can skip this folder."""

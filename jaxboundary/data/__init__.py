@@ -1,0 +1,1 @@
+"""The user's points: reading, checking, scaling and splitting."""

@@ -1,0 +1,1 @@
+"""Groups runs into compiled programs, and spreads them over cores and devices."""
