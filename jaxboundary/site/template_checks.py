@@ -11,7 +11,8 @@ from jinja2 import meta, nodes
 from jaxboundary.core.checks import InputError, check_name
 from jaxboundary.site.templates import BUILT_IN, PREFIX, source
 
-VARIABLES = ("config", "facts", "own", "ui", "asset", "sections", "page", "rules", "version")
+VARIABLES = ("config", "facts", "own", "ui", "asset", "sections", "page", "rules", "words")
+VARIABLES += ("version",)
 
 
 def check_templates(
