@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from jaxboundary.core.grid import Extent
 from jaxboundary.data.points import Floats, Points
-from jaxboundary.plots.palette import LIGHT, MARKERS, UNDECIDED, WASH
+from jaxboundary.plots.palette import LIGHT, UNDECIDED, WASH
 
 CLASS_COLOURS = (LIGHT.negative, LIGHT.positive)
 MOST_VECTOR_POINTS = 1000
@@ -49,7 +49,7 @@ def draw_points(ax: Axes, points: Points, size: float | None = None) -> list[Any
             points.x[points.y == label, 1],
             s=size * (1, 1.25)[label],
             color=CLASS_COLOURS[label],
-            marker=MARKERS[label],
+            marker="o^"[label],
             edgecolors=LIGHT.paper,
             linewidths=size**0.5 / 9,
             zorder=3,

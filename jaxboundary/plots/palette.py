@@ -1,5 +1,7 @@
 """The colours and marker shapes that plots and the page share."""
 
+import cmath
+import math
 from typing import NamedTuple
 
 
@@ -46,8 +48,41 @@ DARK = Palette(
     test="#4ed3a5",
 )
 
-MARKERS = ("o", "^")
-"""Negative points are circles and positive ones triangles, so colour is never the only cue."""
+LIGHT_CLASSES = (
+    LIGHT.negative, LIGHT.positive, "#1aac82", "#b22939", "#532d92",
+    "#2cbbf9", "#5e2d00", "#f583c7", "#ccaf00", "#7e7381",
+)  # fmt: skip
+"""Blue, orange, green, red, violet, sky, brown, pink, yellow and grey. Lightness varies with hue,
+so that they stay apart under simulated protanopia, deuteranopia and tritanopia."""
+DARK_CLASSES = (
+    DARK.negative, DARK.positive, "#17e2a9", "#cb2b76", "#794bda",
+    "#b5ffff", "#906000", "#f3b0ff", "#fff759", "#a19a97",
+)  # fmt: skip
+
+Outline = tuple[tuple[float, float], ...]
+
+
+def _spun(times: int, *corners: complex) -> Outline:
+    """These corners, repeated round the origin."""
+    turns = [cmath.rect(1, math.tau * turn / times) for turn in range(times)]
+    spun = [corner * turn for turn in turns for corner in corners]
+    return tuple((round(corner.real, 2), round(corner.imag, 2)) for corner in spun)
+
+
+SHAPES: dict[str, Outline] = {
+    "circle": (),
+    "triangle": ((0, 1.35), (-1.22, -0.8), (1.22, -0.8)),
+    "square": _spun(4, 0.87 + 0.87j),
+    "diamond": _spun(2, 1.05, 1.4j),
+    "wedge": ((0, -1.35), (1.22, 0.8), (-1.22, 0.8)),
+    "plus": _spun(4, 1.25 - 0.4j, 1.25 + 0.4j, 0.4 + 0.4j),
+    "cross": _spun(4, 0.57, 1.17 + 0.6j, 0.6 + 1.17j),
+    "star": _spun(5, 1.5j, -0.4 + 0.55j),
+    "hourglass": _spun(2, 1.05 - 1.05j, 0.3, 1.05 + 1.05j),
+    "arrowhead": ((1.45, 0), (-1.05, 1.15), (-0.5, 0), (-1.05, -1.15)),
+}
+"""Each class's marker, so that colour is never the only cue: a polygon's corners, with y upwards,
+in radii of the first class's circle. All have about that circle's area."""
 
 WASH = 0.42
 """How much of a class's colour the heatmap takes where the network is certain."""
