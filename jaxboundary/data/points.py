@@ -1,5 +1,6 @@
 """Labelled points in the user's own units and names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,16 +8,32 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from jaxboundary.core.checks import InputError
+from jaxboundary.data.features import Floats as Floats
+from jaxboundary.data.features import as_features as as_features
+from jaxboundary.data.features import (
+    column_order,
+    folded,
+    numbered_names,
+    read_features,
+    time_factor,
+)
 
-Floats = NDArray[np.float64]
+MOST_CLASSES = 10
+"""In a file or a picture. Arrays may have more."""
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """Features `x`, float64 (n, features), and classes `y`, 0 or 1, with their names.
+    """Features `x`, float64 (n, features), and classes `y`, from 0 to k − 1, with their names.
 
-    `class_names` is (negative, positive). `labels` holds the two values that `predict` answers
-    with, where those are not the names. `dropped` counts a file's rows that lacked a value.
+    Attributes:
+        class_names: One for each of the k classes. Of two, the second is the positive one.
+        labels: The values that `predict` answers with, where those are not the names.
+        dropped: How many of a file's rows lacked a value.
+        skipped: The lines of a file that were neither header nor data, such as titles.
+        log: For each feature, whether it goes on a logarithmic axis. `x` is in its own units.
+        time_units: For each feature, "" or the NumPy type of time that it counts, such as
+            "datetime64[s]". Timestamps count from 1970 in UTC.
     """
 
     x: Floats
@@ -27,24 +44,48 @@ class Points:
     name: str = "data"
     label_name: str = ""
     dropped: int = 0
+    skipped: tuple[int, ...] = ()
+    log: tuple[bool, ...] = ()
+    time_units: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        x, y = as_features(self.x, len(self.feature_names)), np.asarray(self.y)
+        features, classes = len(self.feature_names), len(self.class_names)
+        (x, units), y = read_features(self.x, features), np.asarray(self.y)
         if y.shape != (len(x),) or not len(y):
             raise InputError(f"y must have a label for each of {len(x)} points, but has {y.shape}.")
-        if not (known := np.isin(y, (0, 1))).all():
-            raise InputError(f"y must hold only 0 and 1, but has {y[~known][0]}.")
-        if len(self.class_names) != 2:
-            raise InputError(f"class_names must be two names, but is {self.class_names!r}.")
-        if self.labels is not None:
-            object.__setattr__(self, "labels", np.array(np.asarray(self.labels).tolist()))
-        object.__setattr__(self, "x", x)
-        object.__setattr__(self, "y", y.astype(np.int64))
+        if classes < 2:
+            raise InputError(f"class_names must be two or more, but is {self.class_names!r}.")
+        if not (known := np.isin(y, np.arange(classes))).all():
+            raise InputError(
+                f"y must hold only 0 to {classes - 1}, one for each of class_names, "
+                f"but has {y[~known][0]}."
+            )
+        log = tuple(map(bool, self.log)) or (False,) * features
+        if len(log) != features:
+            raise InputError(f"log must be True or False for each feature, but is {self.log!r}.")
+        _check_positive(x, log, self.feature_names)
+        tidied = {
+            "x": x,
+            "y": y.astype(np.int64),
+            "feature_names": tuple(self.feature_names),
+            "class_names": tuple(self.class_names),
+            "labels": None if self.labels is None else np.array(np.asarray(self.labels).tolist()),
+            "skipped": tuple(self.skipped),
+            "log": log,
+            "time_units": tuple(self.time_units) or units,
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
 
     @property
     def classes(self) -> NDArray[Any]:
-        """The negative and the positive label."""
+        """The label of each class, in the order that `y` counts them."""
         return np.array(self.class_names) if self.labels is None else self.labels
+
+    @property
+    def counts(self) -> NDArray[np.intp]:
+        """How many points each class has."""
+        return np.bincount(self.y, minlength=len(self.class_names))
 
     def take(self, rows: NDArray[np.intp]) -> "Points":
         """These rows alone."""
@@ -54,75 +95,83 @@ class Points:
         return len(self.y)
 
     def __repr__(self) -> str:
-        counts = dict(zip(self.class_names, np.bincount(self.y, minlength=2).tolist(), strict=True))
-        dropped = f", dropped={self.dropped}" if self.dropped else ""
-        return f"Points({len(self)} rows, features={self.feature_names}, classes={counts}{dropped})"
+        counts = dict(zip(self.class_names, self.counts.tolist(), strict=True))
+        notes = f", dropped={self.dropped}" if self.dropped else ""
+        notes += f", skipped={len(self.skipped)}" if self.skipped else ""
+        return f"Points({len(self)} rows, features={self.feature_names}, classes={counts}{notes})"
 
 
 PointsLike = Points | tuple[ArrayLike, ArrayLike]
 
 
-def as_features(x: ArrayLike, columns: int | None = None) -> Floats:
-    """A float64 copy of `x`, which must be a table of finite numbers."""
-    try:
-        table = np.array(x, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"x must be a table of numbers, but: {error}.") from None
-    if table.ndim != 2 or table.shape[1] == 0 or columns not in (None, table.shape[1]):
-        raise InputError(f"x must have shape (n, {columns or 'features'}), but has {table.shape}.")
-    if not (finite := np.isfinite(table)).all():
-        row, column = np.argwhere(~finite)[0]
-        raise InputError(f"x must be finite, but x[{row}, {column}] is {table[row, column]}.")
-    return table
-
-
-def features_like(x: ArrayLike, points: Points) -> Floats:
-    """`as_features`, with a data frame's columns put in the order that `points` has them."""
-    table = as_features(x, len(points.feature_names))
-    names = [str(name) for name in getattr(x, "columns", ())]
-    if len(set(names)) == len(names) and sorted(names) == sorted(points.feature_names):
-        return table[:, [names.index(name) for name in points.feature_names]]
+def features_like(x: ArrayLike | Points, points: Points) -> Floats:
+    """`as_features`, with named columns in the order, and times in the units, of `points`."""
+    wanted = points.feature_names
+    names = x.feature_names if isinstance(x, Points) else _column_names(x)
+    order = column_order(names, wanted) if names else None
+    table, units = (x.x, x.time_units) if isinstance(x, Points) else read_features(x, len(wanted))
+    if order:
+        table, units = table[:, order], tuple(units[i] for i in order)
+    table *= list(map(time_factor, wanted, units, points.time_units))
+    _check_positive(table, points.log, wanted)
     return table
 
 
 def as_points(data: PointsLike) -> Points:
-    """Points from an (x, y) pair with any two labels. The one that sorts last is positive."""
+    """Points from an (x, y) pair. Classes are sorted, an ordered categorical's in its own order."""
     if isinstance(data, Points):
         return data
     x, y = _pair(data)
-    table = as_features(x)
+    table, units = read_features(x)
     labels, index = np.unique(y, return_inverse=True)
-    if len(labels) != 2:
-        raise InputError(f"y must hold two classes, but has {len(labels)}: {labels[:8].tolist()}.")
-    subscripts = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-    numbered = [f"x{i + 1}".translate(subscripts) for i in range(table.shape[1])]
-    features = tuple(map(str, getattr(x, "columns", numbered)))
+    if len(labels) < 2:
+        raise InputError(f"y must hold two classes or more, but has one class: {labels.tolist()}.")
+    fractions = y.dtype.kind == "f" and (labels % 1).any()
+    if len(labels) > MOST_CLASSES and (fractions or len(labels) == len(y)):
+        raise InputError(
+            f"y must hold classes, but looks like measurements or ids: it has {len(labels):,} "
+            f"values, such as {labels[:3].tolist()}."
+        )
+    kind: Any = getattr(data[1], "dtype", None)
+    if getattr(kind, "ordered", False):
+        order = np.argsort(kind.categories.get_indexer(labels))
+        labels, index = labels[order], np.argsort(order)[index]
+    features = _column_names(x) or numbered_names(table.shape[1])
     names = [str(label).removesuffix(".0" if y.dtype.kind == "f" else "") for label in labels]
-    return Points(table, index, features, tuple(names), labels)
+    return Points(table, index, features, tuple(names), labels, time_units=units)
 
 
 def points_like(data: PointsLike, points: Points) -> Points:
     """More points with the features and classes of `points`, such as a test set."""
+    x: ArrayLike | Points
+    number = {label: i for i, label in enumerate(points.classes.tolist())}
     if isinstance(data, Points):
-        if data.feature_names != points.feature_names:
-            raise InputError(
-                f"test must have the features {points.feature_names}, but has {data.feature_names}."
-            )
+        x, labels, index = data, data.classes.tolist(), data.y
         # Two files may spell the same classes in different cases.
-        own = {
-            name.casefold(): label
-            for name, label in zip(points.class_names, points.classes, strict=True)
-        }
-        labels = [
-            own.get(n.casefold(), label)
-            for n, label in zip(data.class_names, data.classes, strict=True)
-        ]
-        data = (data.x, np.array(labels)[data.y])
-    x, y = _pair(data)
-    if not (known := np.isin(y, points.classes)).all():
-        wanted, found = points.classes.tolist(), y[~known][0].item()
+        spelt = {folded(name): i for i, name in enumerate(points.class_names)}
+        names = zip(labels, map(folded, data.class_names), strict=True)
+        number = {label: spelt[name] for label, name in names if name in spelt} | number
+    else:
+        x, given = _pair(data)
+        distinct, index = np.unique(given, return_inverse=True)
+        labels = distinct.tolist()
+    y = np.array([number.get(label, -1) for label in labels], np.int64)[index]
+    if (y < 0).any():
+        wanted, found = points.classes.tolist(), labels[index[y.argmin()]]
         raise InputError(f"the labels of test or y must be {wanted}, but one is {found!r}.")
-    return replace(points, x=features_like(x, points), y=y == points.classes[1], dropped=0)
+    return replace(points, x=features_like(x, points), y=y, dropped=0, skipped=())
+
+
+def _column_names(x: object) -> tuple[str, ...]:
+    return tuple(map(str, getattr(x, "columns", ())))
+
+
+def _check_positive(x: Floats, log: Sequence[bool], names: Sequence[str]) -> None:
+    for column in np.flatnonzero(log):
+        if (least := x[:, column].min(initial=1)) <= 0:
+            raise InputError(
+                f'feature "{names[column]}" must be above 0 for a log axis, but has {least:.15g}.'
+            )
 
 
 def _pair(data: object) -> tuple[ArrayLike, NDArray[Any]]:
@@ -134,7 +183,7 @@ def _pair(data: object) -> tuple[ArrayLike, NDArray[Any]]:
     if y.dtype == object:
         gaps = np.array([not isinstance(v, str | int | float | np.generic) or v != v for v in y])
     else:
-        gaps = y != y
+        gaps = ~np.isfinite(y) if y.dtype.kind == "f" else y != y
     if gaps.any():
         raise InputError(f"y must label every point, but y[{gaps.argmax()}] is {y[gaps][0]}.")
     return data[0], np.array(y.tolist()) if y.dtype == object else y

@@ -11,7 +11,7 @@ from jaxboundary.core.datasets import DRAWS_PER_POINT, shape_points
 from jaxboundary.core.gradient import Batch
 from jaxboundary.core.speed.draws import Draws, draw
 from jaxboundary.data.points import Points, PointsLike, as_points, points_like
-from jaxboundary.data.scaling import UNSCALED, Scaling, choose_scaling
+from jaxboundary.data.scaling import UNSCALED, Scaling, check_features, choose_scaling, unscaled
 
 MOST_SEED = 2**32 - 1
 
@@ -35,15 +35,17 @@ class Sample:
         return Batch(as_array(self.scaling.apply(points.x).T, dtype), as_array(points.y, dtype))
 
 
-def own_sample(data: PointsLike, test: PointsLike | None = None) -> Sample:
-    """The user's points, scaled by the training points alone."""
+def own_sample(data: PointsLike, test: PointsLike | None = None, scale: bool = True) -> Sample:
+    """The user's points, scaled by the training points alone, or with `scale=False` as they are."""
     points = as_points(data)
     if points.y.min() == points.y.max():
         only = points.class_names[points.y[0]]
-        raise InputError(f'the points must be of two classes, but all are "{only}".')
-    return Sample(
-        points, None if test is None else points_like(test, points), choose_scaling(points)
-    )
+        raise InputError(f'the points must be of two classes or more, but all are "{only}".')
+    held_out = None if test is None else points_like(test, points)
+    if not scale:
+        return Sample(points, held_out, unscaled(len(points.log), points.log))
+    check_features(points)
+    return Sample(points, held_out, choose_scaling(points))
 
 
 def toy_sample(name: str, n: int, seed: int, noise: float | None = None) -> Sample:

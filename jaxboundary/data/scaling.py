@@ -1,70 +1,89 @@
 """The map from the user's units to the square, about [-1, 1] a side, that networks train on."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.data.points import Floats, Points
 
-# A neuron's loss curves by at most ¼ of the mean of x², and descent at rate 1 needs 2 or less.
-MOST_MEAN_SQUARE = 8.0
-CHASM = 20
-"""A gap between neighbouring values, in spans of the middle three fifths."""
+TAILS = (0.01, 0.05, 0.15)
+"""Shares of a feature's values that may be left outside the square, at each end."""
+NINES = re.compile(r"-?9{2,}(\.9+)?")
+CODE_CHASM, TYPO_CHASM = 20, 100_000
+"""How far out a run of nines, or any value, is no measurement: in spans of all nearer values."""
 
 
 class Scaling(NamedTuple):
-    """Scaled = (x − center) / spread, in float64: float32 cannot tell 1.7e9 from 1.7e9 + 60."""
+    """Scaled = (x − center) / spread, where x is the log10 of a feature that `log` marks.
+
+    It works in float64: float32 cannot tell 1.7e9 from 1.7e9 + 60.
+    """
 
     center: Floats
     spread: Floats
+    log: tuple[bool, ...] = ()
 
     def apply(self, x: Floats) -> Floats:
-        """From the user's units to the network's."""
+        """From the user's units to the network's, for points (…, features)."""
+        x, logged = np.array(x, np.float64), np.flatnonzero(self.log)
+        x[..., logged] = np.log10(x[..., logged])
         return (x - self.center) / self.spread
 
+    def invert(self, scaled: Floats) -> Floats:
+        """From the network's units to the user's."""
+        x, logged = scaled * self.spread + self.center, np.flatnonzero(self.log)
+        x[..., logged] = 10 ** x[..., logged]
+        return x
 
-UNSCALED = Scaling(np.zeros(2), np.ones(2))
+
+def unscaled(features: int, log: tuple[bool, ...] = ()) -> Scaling:
+    """The scaling that moves and stretches nothing."""
+    return Scaling(np.zeros(features), np.ones(features), log or (False,) * features)
+
+
+UNSCALED = unscaled(2)
 
 
 def choose_scaling(points: Points) -> Scaling:
-    """Fit each feature's range to [-1, 1], or its bulk's range where a few values lie far out."""
-    columns = zip(points.x.T, points.feature_names, strict=True)
-    center, spread = np.array([_scale_column(column, points.y, name) for column, name in columns]).T
-    return Scaling(center, spread)
+    """Fit each feature's range to [-1, 1], or its bulk's range where it has long tails."""
+    # Halves, whose sums and differences cannot overflow.
+    ordered = np.sort(np.ascontiguousarray(_on_axes(points).T) / 2)
+    low, high = ordered[:, 0], ordered[:, -1]
+    for share in TAILS if len(points) >= 8 else ():
+        trim = max(1, int(share * len(points)))
+        inner_low, inner_high = ordered[:, trim], ordered[:, -1 - trim]
+        tighter = (inner_low < inner_high) & (inner_high - inner_low < (high - low) / 2)
+        low, high = np.where(tighter, inner_low, low), np.where(tighter, inner_high, high)
+    return Scaling(low + high, np.where(low < high, high - low, 1.0), points.log)
 
 
-def _scale_column(column: Floats, y: NDArray[np.int64], name: str) -> tuple[float, float]:
-    ordered = np.sort(column) / 2  # Halves, whose sums and differences cannot overflow.
-    low, high = ordered[0], ordered[-1]
-    if low == high:
+def check_features(points: Points) -> None:
+    """Refuse features that leave no plane to learn on, and values that are not measurements."""
+    columns = np.ascontiguousarray(_on_axes(points).T)
+    constant = columns.min(axis=1) == columns.max(axis=1)
+    if constant.all() or (constant.any() and len(constant) == 2):
+        i = int(constant.argmax())
         raise InputError(
-            f'feature "{name}" must vary, but is {column[0]:.15g} in every row. Choose another.'
+            f'feature "{points.feature_names[i]}" must vary, but is {points.x[0, i]:.15g} in '
+            "every row. Choose another."
         )
-    near = _before_any_chasm(ordered)
-    # Values beyond a chasm are codes such as 9999, unless the chasm is what parts the classes.
-    if len(set(y[(2 * near[0] <= column) & (column <= 2 * near[-1])])) > 1:
-        ordered = near
-        low, high = ordered[0], ordered[-1]
-    trim = max(1, len(ordered) // 100) if len(ordered) >= 8 else 0
-    inner_low, inner_high = ordered[trim], ordered[-1 - trim]
-    if 0 < inner_high - inner_low < (high - low) / 2:
-        low, high = inner_low, inner_high
-    center, spread = low + high, high - low
-    distance = np.abs(column - center) / spread
-    if np.mean(np.minimum(distance, 1e100) ** 2) > MOST_MEAN_SQUARE:
-        raise InputError(
-            f'feature "{name}" has the outlier {column[distance.argmax()]:.15g}, while most of '
-            f"its values lie from {2 * low:.15g} to {2 * high:.15g}. It would swamp training. "
-            "Correct or remove that value, or use the feature's logarithm."
-        )
-    return center, spread
+    for i, column in enumerate(columns):
+        for end in (column.argmin(), column.argmax()):
+            near, value = column != column[end], f"{points.x[end, i]:.15g}"
+            rest = column[near] / 2
+            span, gap = np.ptp(rest) if near.any() else 0, np.abs(rest - column[end] / 2)
+            chasm = CODE_CHASM if NINES.fullmatch(value) else TYPO_CHASM
+            # A chasm that parts the classes is what there is to learn.
+            if span and gap.min() / chasm > span and len(rest) >= 8 and np.ptp(points.y[near]):
+                raise InputError(
+                    f'feature "{points.feature_names[i]}" has the outlier {value}, while its other '
+                    f"values lie from {points.x[near, i].min():.15g} to "
+                    f"{points.x[near, i].max():.15g}. That looks like a slip, or a code for a "
+                    "missing value. Correct or remove it."
+                )
 
 
-def _before_any_chasm(ordered: Floats) -> Floats:
-    fifth = len(ordered) // 5
-    middle = ordered[-1 - fifth] - ordered[fifth]
-    chasms = np.flatnonzero(np.diff(ordered) / CHASM > middle) + 1 if middle else np.array([], int)
-    first = chasms[chasms <= fifth].max(initial=0)
-    return ordered[first : chasms[chasms > fifth].min(initial=len(ordered))]
+def _on_axes(points: Points) -> Floats:
+    return unscaled(len(points.log), points.log).apply(points.x)

@@ -12,7 +12,7 @@ from jaxboundary.core.datasets import DATASETS
 from jaxboundary.data.points import Points
 from jaxboundary.data.reading import read_points
 from jaxboundary.data.samples import Sample, own_sample
-from jaxboundary.data.scaling import choose_scaling
+from jaxboundary.data.scaling import check_features
 from jaxboundary.site.config import Source
 
 MOST_TRAINING = 2000
@@ -72,7 +72,7 @@ def read_sources(sources: Sequence[Source], seed: int) -> list[Own]:
         for copy in range(2, len(taken) + 2):
             name = f"{wanted} ({copy})" if name in taken else name
         try:
-            choose_scaling(points)  # So that a wild value is reported whichever rows are drawn.
+            check_features(points)  # So that a wild value is reported whichever rows are drawn.
             sample = own_sample(*_split(replace(points, name=name), seed))
         except InputError as error:
             raise InputError(f"{source.path}: {error}") from None

@@ -63,7 +63,6 @@ def test_a_mild_outlier_does_not_squash_the_rest():
         (np.where(UNIT > 0.99, np.nan, UNIT), Y, r"x\[\d+, \d\] is nan"),
         (UNIT, Y[:, None], r"shape \(n,\)"),
         (UNIT, Y[1:], "200 points"),
-        (UNIT, np.arange(200) % 3, "two classes, but has 3"),
         (UNIT, None, "labels"),
     ],
 )
