@@ -6,33 +6,10 @@ import re
 import jinja2
 from rjsmin import jsmin
 
-from jaxboundary.core.activations import ACTIVATIONS
-from jaxboundary.core.grid import EXTENT
-from jaxboundary.core.network import first_layer_spread
-from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
-from jaxboundary.plots.palette import DARK, LIGHT, UNDECIDED, WASH
-from jaxboundary.site.config import MOST_RATE, MOST_WIDTH
-from jaxboundary.site.packing import GRID_LEVELS
+from jaxboundary.plots.palette import DARK, LIGHT
 from jaxboundary.site.templates import source
-from jaxboundary.site.userdata import MOST_TEST, MOST_TRAINING
 
 IMPORT = re.compile(r'^import\s[^;]*?from "([^"]+)";$', re.MULTILINE)
-RULES = {
-    "edge": EXTENT[1],
-    "solved": SOLVED,
-    "rounding": ROUNDING,
-    "undecided": UNDECIDED,
-    "wash": WASH,
-    "gridLevels": GRID_LEVELS,
-    "spreads": {name: first_layer_spread(name) for name in ACTIVATIONS},
-    "mostWidth": MOST_WIDTH,
-    "mostLayers": 4,
-    "mostRate": MOST_RATE,
-    "mostDecay": 1,
-    "mostNoise": 1,
-    "mostPoints": MOST_TRAINING + MOST_TEST,
-}
-"""What the scripts take from Python. `scripts/rules.js` says what each is."""
 
 
 def bundle_scripts(environment: jinja2.Environment, entry: str) -> str:

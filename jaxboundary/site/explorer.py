@@ -9,7 +9,7 @@ from jaxboundary.core.checks import check_count
 from jaxboundary.data.points import Points
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model, check_drawable
-from jaxboundary.site.packing import as_json, pack_data, pack_run
+from jaxboundary.site.packing import as_json, class_shares, pack_data, pack_run
 from jaxboundary.site.rendering import render_player
 from jaxboundary.site.templates import make_environment
 from jaxboundary.site.userdata import MOST_TRAINING
@@ -42,7 +42,7 @@ def explore(model: Model, path: PathLike | None = None) -> Explorer:
     shown = replace(sample, points=_thin(sample.points), test=sample.test and _thin(sample.test))
     note = f"The picture shows {MOST_TRAINING:,} of {n:,} points." if n > MOST_TRAINING else ""
     # Named for no file, since the page may be passed on.
-    data = pack_data(shown, note, test=True) | {"name": "", "share": float(model.points.y.mean())}
+    data = pack_data(shown, note, test=True) | {"name": "", "shares": class_shares(model.points)}
     chunk = as_json({"data": data, "runs": [pack_run(model, size=4)]}).decode()
     title = " vs ".join(model.points.class_names)
     explorer = Explorer(title, render_player(make_environment(), title, chunk))

@@ -53,12 +53,12 @@ def pack_run(model: Model, size: int = 3, frames: int | None = None) -> Json:
     """A run's settings and its finite frames, or just the first `frames` of them."""
     run, settings = model.run, model.settings
     kept = slice(frames or _finite_frames(model))
-    series = [run.loss, run.accuracy, run.test_loss, run.test_accuracy]
+    series = [run.loss, run.accuracy, run.accuracy, run.test_loss, run.test_accuracy]
     return {
         "hidden": settings.hidden,
         "activation": named_activation(model, "show"),
-        "rate": settings.learning_rate,
-        "decay": settings.weight_decay,
+        "settings": {"optimizer": "gd"} | model.record() | {"dataset": ""},
+        "outcome": model.outcome,
         "divergedAt": model.diverged_at,
         "gaps": np.diff(run.steps[kept], prepend=0).tolist(),
         "weights": pack_floats(flat_weights(run.params)[kept].T, size),
@@ -110,12 +110,18 @@ def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: boo
         "features": points.feature_names,
         "label": points.label_name,
         "classes": points.class_names,
-        "share": float(points.y.mean()),
+        "shares": class_shares(points),
         "center": sample.scaling.center.tolist(),
         "spread": sample.scaling.spread.tolist(),
         "points": pack(points),
         "test": pack(sample.test) if test and sample.test else None,
     }
+
+
+def class_shares(points: Points) -> list[float]:
+    """The share of the points that each class has."""
+    counts = np.bincount(points.y, minlength=len(points.class_names))
+    return [float(count / len(points)) for count in counts]
 
 
 def _finite_frames(model: Model) -> int:

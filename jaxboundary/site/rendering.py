@@ -15,10 +15,11 @@ from jaxboundary import __version__
 from jaxboundary.core.checks import InputError
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking import FACTS
-from jaxboundary.site.bundling import RULES, bundle_scripts, bundle_styles
+from jaxboundary.site.bundling import bundle_scripts, bundle_styles
 from jaxboundary.site.cache import Files, cached
 from jaxboundary.site.config import Config
 from jaxboundary.site.maths import maths_characters, subset_font
+from jaxboundary.site.rules import RULES
 from jaxboundary.site.template_checks import template_errors
 from jaxboundary.site.userdata import Own
 

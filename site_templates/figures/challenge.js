@@ -46,7 +46,7 @@ export function challengeFigure(figure) {
     /** @param {number[]} chosen @param {boolean} own Whether the reader found it. */
     const set = (chosen, own = false) => {
       weights = chosen;
-      const [loss, accuracy] = finish(measure(loneNeuron(weights), data.points));
+      const { loss, accuracy } = finish(measure(loneNeuron(weights), data.points));
       const right = isUndecided(Float32Array.from(scores())) ? null : accuracy * data.points.length;
       if (own) best = Math.max(best, right ?? 0);
       fill(root, {

@@ -5,7 +5,7 @@ import { fill, find, part } from "../scripts/dom.js";
 import { cycle } from "../scripts/figure.js";
 import { decimal, factor } from "../scripts/format.js";
 import { loneNeuron, scoreAt } from "../scripts/model/networks.js";
-import { sigmoid } from "../scripts/model/numerics.js";
+import { sigmoid } from "../scripts/model/activations.js";
 import { addHandle } from "../scripts/controls/handle.js";
 import { DOTTED, curveOf, drawDisc, drawLines } from "../scripts/draw/marks.js";
 import { Plane } from "../scripts/draw/plane.js";

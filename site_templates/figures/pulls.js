@@ -3,7 +3,7 @@
 import { fill, find, part } from "../scripts/dom.js";
 import { decimal, signed } from "../scripts/format.js";
 import { scoreAt } from "../scripts/model/networks.js";
-import { sigmoid } from "../scripts/model/numerics.js";
+import { sigmoid } from "../scripts/model/activations.js";
 import { drawWeightArrow } from "../scripts/draw/arrow.js";
 import {
   classColour,

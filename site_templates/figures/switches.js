@@ -2,7 +2,7 @@
 
 import { fill, input, part } from "../scripts/dom.js";
 import { decimal, percent, signed } from "../scripts/format.js";
-import { sigmoid } from "../scripts/model/numerics.js";
+import { sigmoid } from "../scripts/model/activations.js";
 import { addScoreChart, scoreActions } from "../scripts/draw/scored.js";
 
 /** @param {number} z */

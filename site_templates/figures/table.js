@@ -3,7 +3,7 @@
 import { fill, findAll } from "../scripts/dom.js";
 import { decimal } from "../scripts/format.js";
 import { scoreAt } from "../scripts/model/networks.js";
-import { sigmoid } from "../scripts/model/numerics.js";
+import { sigmoid } from "../scripts/model/activations.js";
 import { drawLabel } from "../scripts/draw/marks.js";
 import { Player } from "../scripts/controls/player.js";
 import { readLesson } from "../scripts/model/runs.js";

@@ -5,7 +5,7 @@ import { fill, find, input, onNumber, part, showValue } from "../scripts/dom.js"
 import { cycle } from "../scripts/figure.js";
 import { decimal } from "../scripts/format.js";
 import { loneNeuron } from "../scripts/model/networks.js";
-import { sigmoid } from "../scripts/model/numerics.js";
+import { sigmoid } from "../scripts/model/activations.js";
 import { addNeuronHandles } from "../scripts/draw/arrow.js";
 import { classColour, curveOf, drawLabel, drawLines, drawPoints } from "../scripts/draw/marks.js";
 import { Plane } from "../scripts/draw/plane.js";

@@ -7,7 +7,7 @@ import pytest
 import jaxboundary as jb
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.speed.draws import draw
-from jaxboundary.site.bundling import RULES
+from jaxboundary.site.rules import RULES
 from jaxboundary.site.packing import flat_weights
 from tests.browser.driving import import_numerics
 

@@ -4,26 +4,16 @@ import { fill, findAll, part } from "../dom.js";
 import { finish } from "../scheduler.js";
 import { isUndecided, sampleField } from "../model/field.js";
 import { grouped, nats, percent } from "../format.js";
-import { measure } from "../model/networks.js";
+import { classesPresent } from "../model/datasets.js";
+import { outcomeAt } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
-import { indexAtStep, isSolved, isUnstable, stepsOf } from "../model/runs.js";
+import { indexAtStep, scoreFrame, stepsOf } from "../model/runs.js";
 import { LossChart } from "../draw/chart.js";
 import { Plane } from "../draw/plane.js";
 import { Timeline } from "./timeline.js";
 
 /** @typedef {import("../model/runs.js").Run} Run */
 /** @typedef {import("../model/runs.js").Frame} Frame */
-
-/**
- * A network's frame, scored on `data`. It yields after each block of points.
- * @param {number} step @param {import("../model/numerics.js").Net} net
- * @param {import("../model/datasets.js").Dataset} data @returns {Generator<void, Frame>}
- */
-export function* scoreFrame(step, net, data) {
-  const [loss, accuracy] = yield* measure(net, data.points);
-  const [testLoss, testAccuracy] = yield* measure(net, data.test);
-  return { step, net, loss, accuracy, testLoss, testAccuracy, data };
-}
 
 export class Player {
   /** @type {Run | null} */
@@ -56,12 +46,12 @@ export class Player {
   }
 
   /** @param {import("../model/datasets.js").Dataset} data */
-  describe({ note, points, test, share }) {
+  describe({ note, points, test, shares }) {
     const outside = points.filter(
       ({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > RULES.edge,
     );
     const beyond = outside.length ? ` Points beyond the picture: ${grouped(outside.length)}.` : "";
-    fill(this.root, { note: note + beyond, majority: percent(Math.max(share, 1 - share)) });
+    fill(this.root, { note: note + beyond, majority: percent(Math.max(...shares)) });
     this.root.classList.toggle("has-test", test.length > 0);
     this.root.classList.toggle("has-note", note !== "");
   }
@@ -99,8 +89,8 @@ export class Player {
 /** @param {Run} run @param {Frame} frame @param {boolean} diverged */
 function verdictOf(run, frame, diverged) {
   if (run.data.points.length === 0) return "No points yet. Add some of each class.";
-  if (run.data.share % 1 === 0) return "Only one class so far. Add a point of the other.";
+  if (classesPresent(run.data) === 1) return "Only one class so far. Add a point of the other.";
   if (diverged) return `Diverged by step ${grouped(run.divergedAt ?? 0)}. Lower the learning rate.`;
-  if (isSolved(frame.accuracy)) return "Solved.";
-  return isUnstable(run, frame) ? "Unstable: the loss is above its start." : "";
+  if (outcomeAt(run, frame) === "solved") return "Solved.";
+  return outcomeAt(run, frame) === "unstable" ? "Unstable: the loss is above its start." : "";
 }

@@ -6,7 +6,8 @@ import { percent, widthName } from "../format.js";
 import { writeLink } from "../lab/link.js";
 import { bakedSettings, sizesOf } from "../lab/settings.js";
 import { RULES } from "../model/rules.js";
-import { indexAtStep, isSolved } from "../model/runs.js";
+import { isSolved } from "../model/outcomes.js";
+import { indexAtStep } from "../model/runs.js";
 import { drawLines } from "./marks.js";
 import { Picture } from "./picture.js";
 

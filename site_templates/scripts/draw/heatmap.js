@@ -1,7 +1,8 @@
 // Heatmaps: small images in the two class colours, scaled up smoothly.
 
 import { lattice } from "../model/field.js";
-import { BLOCK, firstRow, forward, tanh } from "../model/numerics.js";
+import { tanh } from "../model/activations.js";
+import { BLOCK, firstRow, forward } from "../model/numerics.js";
 import { RULES } from "../model/rules.js";
 import { blankCanvas, contextOf } from "./surface.js";
 

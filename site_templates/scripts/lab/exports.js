@@ -97,7 +97,8 @@ export function asWeights({ net, step, data: { features, classes, center, spread
  * @param {string} template With a `$NAME` for each value.
  * @param {import("../model/runs.js").Run} run @param {Frame} frame
  */
-export function asScript(template, { origin, rate, decay, data }, frame) {
+export function asScript(template, { origin, settings, data }, frame) {
+  const { learning_rate: rate, weight_decay: decay } = settings;
   const from = origin.step < frame.step ? origin : frame;
   const single = (/** @type {string} */ _, /** @type {unknown} */ value) =>
     typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(9)) : value;

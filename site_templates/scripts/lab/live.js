@@ -1,9 +1,9 @@
 // A run that is trained in the page, in slices, and keeps a bounded history.
 
-import { asBatch } from "../model/datasets.js";
+import { classesPresent } from "../model/datasets.js";
 import { advance, finish } from "../scheduler.js";
-import { BLOCK, backpropagate, descend } from "../model/numerics.js";
-import { scoreFrame } from "../controls/player.js";
+import { Trainer } from "../model/training.js";
+import { scoreFrame } from "../model/runs.js";
 
 /** @typedef {import("../model/runs.js").Frame} Frame */
 
@@ -12,8 +12,6 @@ const RECENT_FRAMES = 40;
 const TRAINING_SLICE_MS = 4;
 /** A frame ends early after this long, so that a slow network still moves on screen. */
 const LONGEST_FRAME_MS = 60;
-/** Multiplications between two looks at the clock. */
-const WORK_PER_PAUSE = 100_000;
 
 export class LiveRun {
   /** @type {number | null} */
@@ -30,6 +28,7 @@ export class LiveRun {
     this.data = data;
     this.rate = rate;
     this.decay = decay;
+    this.settings = { optimizer: "gd", learning_rate: rate, weight_decay: decay };
     const same = history.find((frame) => frame.net === net && frame.data === data);
     this.origin = same ?? finish(scoreFrame(step, net, data));
     this.frames = [...history.filter((frame) => frame.step < step), this.origin];
@@ -38,7 +37,7 @@ export class LiveRun {
 
   /** It needs both classes, and stops for good at the first number that is not finite. */
   get canTrain() {
-    return this.data.share > 0 && this.data.share < 1 && this.divergedAt === null;
+    return classesPresent(this.data) > 1 && this.divergedAt === null;
   }
 
   /** Work for a slice of an animation frame. True if the run has changed. */
@@ -59,22 +58,15 @@ export class LiveRun {
   /** @param {number} gap @returns {Generator<void, void>} */
   *nextFrame(gap) {
     const last = this.frames[this.frames.length - 1];
-    const net = { ...last.net, weights: last.net.weights.slice() };
-    const slopes = new Float64Array(net.weights.length);
-    const batch = asBatch(this.data.points);
+    const trainer = new Trainer(last, this.data.points, this.settings);
+    const { net } = trainer;
     const deadline = performance.now() + LONGEST_FRAME_MS;
     let step = last.step;
-    let work = 0;
     let late = false;
     do {
-      for (let from = 0; from < batch.y.length; from += BLOCK) {
-        backpropagate(net, batch, from, slopes);
-        if ((work += BLOCK * slopes.length) < WORK_PER_PAUSE) continue;
-        work = 0;
-        yield;
-        late = performance.now() > deadline;
-      }
-      descend(net, slopes, batch.y.length, this.rate, this.decay);
+      trainer.advance();
+      yield;
+      late = performance.now() > deadline;
       step++;
       if (!allFit(net.weights)) return void (this.divergedAt = step);
     } while (step - last.step < gap && !(late && (step - last.step) % 2 === 1));

@@ -4,7 +4,7 @@
  * @typedef {object} Point
  * @property {number} x1
  * @property {number} x2
- * @property {number} y 0 or 1.
+ * @property {number} y Its class, counted from 0.
  * @property {number[]} [values] As the user's file has them.
  */
 /**
@@ -13,10 +13,11 @@
  * @property {string} note What the reader should know about these rows.
  * @property {string[]} features
  * @property {string} label
- * @property {string[]} classes Negative, then positive.
- * @property {number} share Of the training points that are positive.
+ * @property {string[]} classes Of two, the negative and then the positive.
+ * @property {number[]} shares Of the training points, in each class.
  * @property {number[]} center
  * @property {number[]} spread
+ * @property {boolean[]} [log] Whether each feature was scaled from its log₁₀.
  * @property {Point[]} points
  * @property {Point[]} test
  */
@@ -38,8 +39,14 @@ export function readDataset(chunk) {
  * @param {Dataset} data @param {Point[]} points @param {Point[]} test
  */
 export function withPoints(data, points, test) {
-  const share = points.filter(({ y }) => y === 1).length / points.length;
-  return { ...data, points, test, share };
+  const counts = data.classes.map(() => 0);
+  for (const { y } of points) counts[y]++;
+  return { ...data, points, test, shares: counts.map((count) => count / (points.length || 1)) };
+}
+
+/** How many classes have a training point. @param {Dataset} data */
+export function classesPresent({ shares }) {
+  return shares.filter(Boolean).length;
 }
 
 /**
@@ -60,9 +67,11 @@ export function asBatch(points) {
  * A place in the data's own units, to `digits` digits of each feature's spread.
  * @param {Dataset} data @param {Place} place @param {number} digits
  */
-export function inOwnUnits({ center, spread }, { x1, x2 }, digits) {
+export function inOwnUnits({ center, spread, log }, { x1, x2 }, digits) {
   return [x1, x2].map((scaled, axis) => {
     const value = center[axis] + spread[axis] * scaled;
+    const logDigits = Math.max(1, digits - 1 - Math.floor(Math.log10(spread[axis])));
+    if (log?.[axis]) return Number((10 ** value).toPrecision(Math.min(logDigits, 17)));
     const magnitude = Math.floor(Math.log10(Math.abs(value) || 1));
     const precision = magnitude - Math.floor(Math.log10(spread[axis])) + digits;
     return precision < 1 ? 0 : Number(value.toPrecision(Math.min(precision, 17)));
@@ -77,7 +86,7 @@ export function className({ classes, label }, y) {
   return Number.isNaN(Number(classes[y])) ? classes[y] : `${label || "class"} ${classes[y]}`;
 }
 
-/** The loss of giving every point the positive class's share. @param {Dataset} data */
-export function guessingLoss({ share }) {
-  return -share * Math.log(share) - (1 - share) * Math.log(1 - share);
+/** The loss of giving every point each class's share. @param {Dataset} data */
+export function guessingLoss({ shares }) {
+  return shares.reduce((loss, share) => loss - share * Math.log(share || 1), 0);
 }

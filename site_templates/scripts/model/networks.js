@@ -1,10 +1,34 @@
 // Questions that figures ask of a network.
 
 import { asBatch } from "./datasets.js";
-import { BLOCK, firstRow, firstWeight, forward, pointLoss } from "./numerics.js";
+import { PLAIN_FEATURES } from "./features.js";
+import {
+  BLOCK,
+  backpropagate,
+  firstRow,
+  firstWeight,
+  forward,
+  pointLoss,
+  slopeAfterForward,
+  softmax,
+} from "./numerics.js";
 
 /** @typedef {import("./numerics.js").Net} Net */
 /** @typedef {import("./datasets.js").Place} Place */
+/** @typedef {import("./datasets.js").Point} Point */
+
+/** A unit whose slope is under this at every point has all but stopped learning. */
+const SATURATED_SLOPE = 0.01;
+
+/** @param {string[] | null | undefined} features @param {number[]} hidden @param {number} classes */
+export function layerSizes(features, hidden, classes) {
+  return [(features ?? PLAIN_FEATURES).length, ...hidden, classes > 2 ? classes : 1];
+}
+
+/** @param {Net} net */
+export function classCount({ sizes }) {
+  return Math.max(2, sizes[sizes.length - 1]);
+}
 
 /** @param {ArrayLike<number>} weights (b, w₁, w₂) @returns {Net} */
 export function loneNeuron(weights) {
@@ -12,7 +36,7 @@ export function loneNeuron(weights) {
 }
 
 /**
- * What each input and unit outputs at one place, ending with z.
+ * What each feature and unit outputs at one place, ending with the scores.
  * @param {Net} net @param {Place} place
  */
 export function outputsAt(net, place) {
@@ -23,7 +47,18 @@ export function outputsAt(net, place) {
   );
 }
 
-/** @param {Net} net @param {Place} place */
+/** Each class's score. Of two classes, the first always scores 0. @param {Net} net @param {Place} place */
+export function scoresAt(net, place) {
+  const scores = outputsAt(net, place).slice(firstRow(net.sizes, net.sizes.length - 1));
+  return scores.length > 1 ? scores : [0, ...scores];
+}
+
+/** Each class's probability. @param {Net} net @param {Place} place */
+export function chancesAt(net, place) {
+  return softmax(scoresAt(net, place));
+}
+
+/** The one score z of a network for two classes. @param {Net} net @param {Place} place */
 export function scoreAt(net, place) {
   return outputsAt(net, place)[firstRow(net.sizes, net.sizes.length - 1)];
 }
@@ -51,22 +86,104 @@ export function upToUnit(net, layer, unit) {
 }
 
 /**
- * Mean loss and accuracy, which are NaN without points. It yields after each block.
- * @param {Net} net @param {import("./datasets.js").Point[]} points
- * @returns {Generator<void, number[]>}
+ * The class that scores highest for the point whose first score is at `at`.
+ * @param {Float64Array} rows @param {number} at @param {number} outputs
+ */
+function winner(rows, at, outputs) {
+  if (outputs === 1) return +(rows[at] > 0);
+  let best = 0;
+  for (let c = 1; c < outputs; c++) if (rows[at + c * BLOCK] > rows[at + best * BLOCK]) best = c;
+  return best;
+}
+
+/** @param {Float64Array} rows @param {number} at @param {number} outputs @param {number} y */
+function crossEntropy(rows, at, outputs, y) {
+  if (outputs === 1) return pointLoss(rows[at], y);
+  const top = rows[at + winner(rows, at, outputs) * BLOCK];
+  let total = 0;
+  for (let c = 0; c < outputs; c++) total += Math.exp(rows[at + c * BLOCK] - top);
+  return Math.log(total) + top - rows[at + y * BLOCK];
+}
+
+/** The likeliest class at each place. @param {Net} net @param {Place[]} places */
+export function predictions(net, places) {
+  const { sizes } = net;
+  const last = firstRow(sizes, sizes.length - 1) * BLOCK;
+  const classes = new Uint8Array(places.length);
+  for (let from = 0; from < places.length; from += BLOCK) {
+    const rows = forward(net, asBatch(places), from);
+    for (let p = 0; p < Math.min(BLOCK, places.length - from); p++)
+      classes[from + p] = winner(rows, last + p, sizes[sizes.length - 1]);
+  }
+  return classes;
+}
+
+/**
+ * Mean loss, accuracy, and the mean of the classes' accuracies. All are NaN without points. It
+ * yields after each block.
+ * @param {Net} net @param {Point[]} points
+ * @returns {Generator<void, {loss: number, accuracy: number, balanced: number}>}
  */
 export function* measure(net, points) {
   const batch = asBatch(points);
+  const outputs = net.sizes[net.sizes.length - 1];
   const last = firstRow(net.sizes, net.sizes.length - 1) * BLOCK;
+  const [seen, right] = [0, 1].map(() => new Float64Array(classCount(net)));
   let loss = 0;
-  let right = 0;
   for (let from = 0; from < points.length; from += BLOCK) {
     const rows = forward(net, batch, from);
     for (let p = 0; p < Math.min(BLOCK, points.length - from); p++) {
-      loss += pointLoss(rows[last + p], batch.y[from + p]);
-      right += +(+(rows[last + p] > 0) === batch.y[from + p]);
+      const y = batch.y[from + p];
+      loss += crossEntropy(rows, last + p, outputs, y);
+      right[y] += +(winner(rows, last + p, outputs) === y);
+      seen[y]++;
     }
     yield;
   }
-  return [loss / points.length, right / points.length];
+  const recalls = right.map((count, y) => count / seen[y]).filter((_, y) => seen[y]);
+  const total = (/** @type {Float64Array} */ values) => values.reduce((sum, v) => sum + v, 0);
+  return {
+    loss: loss / points.length,
+    accuracy: total(right) / points.length,
+    balanced: total(recalls) / recalls.length,
+  };
+}
+
+/** The slope of the mean loss along each weight. @param {Net} net @param {Point[]} points */
+export function gradient(net, points) {
+  const slopes = new Float64Array(net.weights.length);
+  const counts = new Float64Array(classCount(net)).fill(1 / points.length);
+  for (let from = 0; from < points.length; from += BLOCK)
+    backpropagate(net, asBatch(points), from, slopes, counts);
+  return slopes;
+}
+
+/**
+ * Each hidden unit's steepest slope φ′ over the points, layer after layer.
+ * @param {Net} net @param {Place[]} points
+ */
+function steepestSlopes(net, points) {
+  const { sizes } = net;
+  const steepest = new Float64Array(firstRow(sizes, sizes.length - 1) - sizes[0]);
+  for (let from = 0; from < points.length; from += BLOCK) {
+    forward(net, asBatch(points), from);
+    for (let unit = 0; unit < steepest.length; unit++) {
+      for (let p = 0; p < Math.min(BLOCK, points.length - from); p++) {
+        const slope = slopeAfterForward(net, (sizes[0] + unit) * BLOCK + p);
+        steepest[unit] = Math.max(steepest[unit], Math.abs(slope));
+      }
+    }
+  }
+  return steepest;
+}
+
+/** The share of hidden units that are flat at every point. @param {Net} net @param {Place[]} points */
+export function deadShare(net, points, limit = 0) {
+  const slopes = steepestSlopes(net, points);
+  return slopes.filter((slope) => slope <= limit).length / Math.max(1, slopes.length);
+}
+
+/** The share that are nearly flat at every point. @param {Net} net @param {Place[]} points */
+export function saturatedShare(net, points) {
+  return deadShare(net, points, SATURATED_SLOPE);
 }

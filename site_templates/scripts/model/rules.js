@@ -1,8 +1,15 @@
 /**
  * @typedef {object} Rules The definitions and limits that Python owns.
  * @property {number} edge A plane runs from −edge to edge, in scaled units.
- * @property {number} solved The training accuracy that counts as solved.
+ * @property {number} solved The mean of the classes' training accuracies that counts as solved.
  * @property {number} rounding The slack in that comparison.
+ * @property {number} hopping The share of points that hop between classes in an unstable run.
+ * @property {{times: number, nats: number}} overfitting How far past its lowest the test loss
+ *   of an overfitted run is, by both measures.
+ * @property {number} momentum
+ * @property {{b1: number, b2: number, eps: number}} adam
+ * @property {string[]} features
+ * @property {Record<string, number>} noises Each toy dataset's usual noise.
  * @property {number} undecided Where no score is further from 0, no boundary is drawn.
  * @property {number} wash How much of a class's colour a certain heatmap takes.
  * @property {number} gridLevels A baked grid's levels on each side of the boundary.
@@ -15,5 +22,7 @@
  * @property {number} mostPoints
  */
 
-/** @type {Rules} */
-export const RULES = JSON.parse(document.querySelector("[data-rules]")?.textContent ?? "");
+/** @type {Rules} A worker has no page to read them from, and assigns those that it is sent. */
+export const RULES = JSON.parse(
+  globalThis.document?.querySelector("[data-rules]")?.textContent ?? "{}",
+);

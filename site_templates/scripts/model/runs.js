@@ -1,7 +1,7 @@
 // The one shape in which figures read a run, whether it was baked or is training now.
 
 import { readDataset } from "./datasets.js";
-import { RULES } from "./rules.js";
+import { layerSizes, measure } from "./networks.js";
 
 /**
  * @typedef {object} Frame A score that does not apply is NaN.
@@ -9,6 +9,8 @@ import { RULES } from "./rules.js";
  * @property {import("./numerics.js").Net} net
  * @property {number} loss
  * @property {number} accuracy
+ * @property {number} balanced The mean of the classes' accuracies.
+ * @property {number} [hopping] What `Trainer.hopping` gave here, if it was asked.
  * @property {number} testLoss
  * @property {number} testAccuracy
  * @property {import("./datasets.js").Dataset} data What the scores were measured on.
@@ -16,34 +18,33 @@ import { RULES } from "./rules.js";
 /**
  * @typedef {object} Run
  * @property {import("./datasets.js").Dataset} data
- * @property {number} rate
- * @property {number} decay
+ * @property {Record<string, any>} settings Under Python's names.
  * @property {Frame[]} frames Those that are finite.
  * @property {Frame} origin Since this frame, nothing but descent has changed.
  * @property {boolean} [edited] Whether the reader changed the weights or points at the origin.
  * @property {number | null} divergedAt
+ * @property {import("./outcomes.js").Outcome} [outcome] Python's verdict on a baked run's end.
  */
 
 /** @param {any} packed @param {import("./datasets.js").Dataset} data @returns {Run} */
-export function readRun(
-  { hidden, activation, rate, decay, divergedAt, gaps, weights, scores },
-  data,
-) {
-  const sizes = [2, ...hidden, 1];
+export function readRun(packed, data) {
+  const { hidden, activation, settings, outcome, divergedAt, gaps, weights, scores } = packed;
+  const features = packed.features ?? undefined;
+  const sizes = layerSizes(features, hidden, data.classes.length);
   const count = gaps.length;
   /** @type {Frame[]} */
   const frames = [];
   for (let i = 0, step = 0; i < count; i++) {
     const own = new Float64Array(weights.length / count);
     for (let k = 0; k < own.length; k++) own[k] = weights[k * count + i];
-    const [loss, accuracy, testLoss, testAccuracy] = [0, 1, 2, 3].map(
+    const [loss, accuracy, balanced, testLoss, testAccuracy] = [0, 1, 2, 3, 4].map(
       (series) => scores[series * count + i] ?? NaN,
     );
     step += gaps[i];
-    const net = { sizes, activation, weights: own };
-    frames.push({ step, net, loss, accuracy, testLoss, testAccuracy, data });
+    const net = { sizes, activation, weights: own, features };
+    frames.push({ step, net, loss, accuracy, balanced, testLoss, testAccuracy, data });
   }
-  return { data, rate, decay, frames, origin: frames[0], divergedAt };
+  return { data, settings, frames, origin: frames[0], divergedAt, outcome };
 }
 
 /** The runs of a lesson's chunk. @param {any} chunk @returns {Run[]} */
@@ -68,16 +69,13 @@ export function stepsOf(run) {
   return run.frames.map(({ step }) => step);
 }
 
-/** @param {number} accuracy */
-export function isSolved(accuracy) {
-  return accuracy >= RULES.solved - RULES.rounding;
-}
-
 /**
- * Whether the loss is above where the run, and any change to it, began.
- * @param {Run} run @param {Frame} frame
+ * A network's frame, scored on `data`. It yields after each block of points.
+ * @param {number} step @param {import("./numerics.js").Net} net
+ * @param {import("./datasets.js").Dataset} data @returns {Generator<void, Frame>}
  */
-export function isUnstable({ frames, origin, edited }, frame) {
-  const start = Math.max(frames[0].loss || 0, edited ? origin.loss : 0);
-  return frame.loss > start + RULES.rounding;
+export function* scoreFrame(step, net, data) {
+  const scores = yield* measure(net, data.points);
+  const test = yield* measure(net, data.test);
+  return { step, net, ...scores, testLoss: test.loss, testAccuracy: test.accuracy, data };
 }

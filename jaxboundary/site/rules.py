@@ -1,0 +1,34 @@
+"""The definitions and limits that the page's scripts take from Python."""
+
+from jaxboundary.core.activations import ACTIVATIONS
+from jaxboundary.core.datasets import DATASETS
+from jaxboundary.core.grid import EXTENT
+from jaxboundary.core.network import first_layer_spread
+from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
+from jaxboundary.plots.palette import UNDECIDED, WASH
+from jaxboundary.site.config import MOST_RATE, MOST_WIDTH
+from jaxboundary.site.packing import GRID_LEVELS
+from jaxboundary.site.userdata import MOST_TEST, MOST_TRAINING
+
+RULES = {
+    "edge": EXTENT[1],
+    "solved": SOLVED,
+    "rounding": ROUNDING,
+    "hopping": 0.01,
+    "overfitting": {"times": 1.25, "nats": 0.05},
+    "momentum": 0.9,
+    "adam": {"b1": 0.9, "b2": 0.999, "eps": 1e-8},
+    "features": ["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"],
+    "noises": {name: recipe.noise for name, recipe in DATASETS.items()},
+    "undecided": UNDECIDED,
+    "wash": WASH,
+    "gridLevels": GRID_LEVELS,
+    "spreads": {name: first_layer_spread(name) for name in ACTIVATIONS},
+    "mostWidth": MOST_WIDTH,
+    "mostLayers": 4,
+    "mostRate": MOST_RATE,
+    "mostDecay": 1,
+    "mostNoise": 1,
+    "mostPoints": MOST_TRAINING + MOST_TEST,
+}
+"""What the scripts take from Python. `scripts/model/rules.js` says what each is."""
