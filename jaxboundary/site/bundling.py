@@ -6,7 +6,7 @@ import re
 import jinja2
 from rjsmin import jsmin
 
-from jaxboundary.plots.palette import DARK, LIGHT
+from jaxboundary.plots.palette import DARK, DARK_CLASSES, LIGHT, LIGHT_CLASSES, SHAPES
 from jaxboundary.site.templates import source
 
 IMPORT = re.compile(r'^import\s[^;]*?from "([^"]+)";$', re.MULTILINE)
@@ -33,7 +33,13 @@ def bundle_scripts(environment: jinja2.Environment, entry: str) -> str:
 def bundle_styles(environment: jinja2.Environment) -> str:
     """The palette, then each stylesheet that `styles/index.css` imports."""
     names = re.findall(r'@import "(.+)";', source(environment, "styles/index.css"))
-    palette = environment.get_template("styles/palette.css.j2").render(light=LIGHT, dark=DARK)
+    palette = environment.get_template("styles/palette.css.j2").render(
+        light=LIGHT,
+        dark=DARK,
+        light_classes=LIGHT_CLASSES,
+        dark_classes=DARK_CLASSES,
+        shapes=SHAPES,
+    )
     return "\n".join(
         [palette, *(source(environment, posixpath.normpath(f"styles/{name}")) for name in names)]
     )

@@ -3,29 +3,40 @@ r"""Typesets \( inline \) and \[ displayed \] TeX in a template's source as Math
 It runs before any variable is filled in, so a user's text is never read as maths.
 """
 
-import io
 import re
-from html import unescape
-from importlib.metadata import distribution
+import unicodedata
 
 from jinja2 import TemplateSyntaxError
 from jinja2.ext import Extension
 from math_core import LatexError, LatexToMathML
 
 # A macro can only set a literal colour, so each role borrows one, and a class then replaces it.
-ROLES = {"positive": "red", "negative": "blue", "accent": "green"}
-MACROS = {role: rf"\textcolor{{{colour}}}{{#1}}" for role, colour in ROLES.items()} | {
-    "w": r"\textcolor{green}{\mathbf{w}}",
+TERMS = {"positive": "red", "negative": "blue", "accent": "green", "test": "JungleGreen"}
+CLASS_STAND_INS = (
+    "Apricot", "Bittersweet", "CadetBlue", "Dandelion", "Emerald",
+    "Fuchsia", "Goldenrod", "Mahogany", "Periwinkle", "Rhodamine",
+)  # fmt: skip
+ROLES = TERMS | {f"class-{index}": colour for index, colour in enumerate(CLASS_STAND_INS)}
+MACROS = {role: rf"\textcolor{{{colour}}}{{#1}}" for role, colour in TERMS.items()} | {
+    "w": r"\accent{\mathbf{w}}",
     "x": r"\mathbf{x}",
 }
+HAT = re.compile('<mover accent="true"><mi>(.)</mi><mo stretchy="false">ˆ</mo></mover>')
+SHORT_LETTERS = "acegmnopqrsuvwxyzαγεηκμνπρστχω"
 FORMULA = re.compile(r"\\\((.+?)\\\)([.,;:?]?)|\\\[(.+?)\\\]", re.DOTALL)
-LIVE_GLYPHS = "0123456789.,+−×()e"
+CONVERTER = LatexToMathML(macros=MACROS, fancy_error=False)
+ROLE_STYLES = {
+    style: role
+    for role, colour in ROLES.items()
+    for style in re.findall(
+        'style=".*?"',
+        CONVERTER.convert_with_local_state(rf"\textcolor{{{colour}}}{{1}}", displaystyle=False),
+    )
+}
 
 
 class Maths(Extension):
     r"""`\live{name}` is a number that a figure fills in, and `\wrap` is where a line may break."""
-
-    converter = LatexToMathML(macros=MACROS, fancy_error=False)
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         """The source with MathML in place of TeX, on the same number of lines."""
@@ -52,40 +63,28 @@ class Maths(Extension):
 
     def _convert(self, tex: str, displayed: bool) -> str:
         tex = re.sub(r"\\live\{(\w+)\}", r"\\text{@\1}", tex)
-        mathml = self.converter.convert_with_local_state(tex, displaystyle=displayed)
-        for role in ROLES:
-            sample = self.converter.convert_with_local_state(rf"\{role}{{1}}", displaystyle=False)
-            mathml = mathml.replace(re.findall('style=".*?"', sample)[0], f'class="{role}"')
+        tex = re.sub(r"\\class\{(\d)\}", lambda m: rf"\textcolor{{{ROLES[f'class-{m[1]}']}}}", tex)
+        mathml = CONVERTER.convert_with_local_state(tex, displaystyle=displayed)
+        for style, role in ROLE_STYLES.items():
+            mathml = mathml.replace(style, f'class="{role}"')
+        mathml = HAT.sub(_with_hat, mathml)
         mathml = re.sub(r"<mtext>@(\w+)</mtext>", r'<mn data-show="\1"></mn>', mathml)
         # Jinja would take a brace before another, or before % or #, for its own.
         return mathml.replace("{", "&#123;").replace('display="block"', 'displaystyle="true"')
 
 
-def maths_characters(html: str) -> str:
-    """Every character that the formulas in `html` need, in order."""
-    text = unescape(re.sub("<[^>]+>", "", "".join(re.findall("<math.*?</math>", html, re.DOTALL))))
-    return "".join(sorted({*text, *map(_italic, text), *LIVE_GLYPHS}))
+def _with_hat(match: re.Match[str]) -> str:
+    """WebKit floats an accent far above a short letter, but places a combining one well."""
+    letter = match[1]
+    if unicodedata.normalize("NFKC", letter) not in SHORT_LETTERS:
+        return match[0]
+    return f"<mi>{italic(letter)}\N{COMBINING CIRCUMFLEX ACCENT}</mi>"
 
 
-def subset_font(characters: str) -> bytes:
-    """STIX Two Math, cut down to these characters. Chromium needs a MATH table to lay maths out."""
-    from fontTools import subset  # Slow to import, and a cached build never needs it.
-
-    path = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-    options = subset.Options(flavor="woff", layout_features=[], hinting=False)
-    options.name_IDs += [13, 14]  # The font's licence travels with it.
-    options.drop_tables += ["FFTM", "meta"]
-    with subset.load_font(str(path), options) as font, io.BytesIO() as file:
-        subsetter = subset.Subsetter(options)
-        subsetter.populate(text=characters)
-        subsetter.subset(font)
-        subset.save_font(font, file, options)
-        return file.getvalue()
-
-
-def _italic(character: str) -> str:
-    """The mathematical italic that a browser draws for a lone letter."""
-    for first, last, italic in [("a", "z", "𝑎"), ("A", "Z", "𝐴"), ("α", "ω", "𝛼")]:
-        if first <= character <= last:
-            return "ℎ" if character == "h" else chr(ord(italic) + ord(character) - ord(first))
-    return character
+def italic(characters: str) -> str:
+    """The mathematical italics that a browser draws for lone letters."""
+    italics = {ord("h"): "ℎ"}
+    for first, last, slanted in [("a", "z", "𝑎"), ("A", "Z", "𝐴"), ("α", "ω", "𝛼")]:
+        for offset in range(ord(last) - ord(first) + 1):
+            italics.setdefault(ord(first) + offset, chr(ord(slanted) + offset))
+    return characters.translate(italics)

@@ -18,13 +18,13 @@ from jaxboundary.site.baking import FACTS
 from jaxboundary.site.bundling import bundle_scripts, bundle_styles
 from jaxboundary.site.cache import Files, cached
 from jaxboundary.site.config import Config
-from jaxboundary.site.maths import maths_characters, subset_font
+from jaxboundary.site.fonts import characters_of, font_faces
 from jaxboundary.site.rules import RULES
 from jaxboundary.site.template_checks import template_errors
 from jaxboundary.site.userdata import Own
 
 INDEX = "index.html"
-MEDIA_TYPES = {".svg": "image/svg+xml", ".png": "image/png", ".woff": "font/woff"}
+MEDIA_TYPES = {".svg": "image/svg+xml", ".png": "image/png"}
 FIRST_CHUNK = "opening-0"
 """Always inline, so that the figure under the title waits for nothing."""
 
@@ -61,11 +61,14 @@ def render_site(
     _prepare(environment, config=config, own=own, facts=json.loads(baked[FACTS]), asset=asset)
     opening = _render(environment, "opening.html")
     sections = [_section(environment, name) for name in config.sections]
-    characters = maths_characters("".join([opening, *(s["html"] for s in sections)]))
-    font = cached(cache, characters, lambda: {"font": subset_font(characters)})["font"]
+    written = [config.title, config.author, str(environment.globals["words"]), opening]
+    characters = characters_of("".join([*written, *(s["html"] for s in sections)]))
+    fonts = cached(
+        cache, characters, lambda: {"fonts": json.dumps(font_faces(*characters)).encode()}
+    )
     page = _page(environment, "scripts/article.js", inline) | {
         "opening": opening,
-        "font": _data_url("maths.woff", font),
+        "fonts": json.loads(fonts["fonts"]),
         "icon": _data_url(
             "icon.svg", environment.get_template("icon.svg").render(colours=LIGHT).encode()
         ),

@@ -1,7 +1,7 @@
 // Starts the article: wakes each figure as it nears the screen, and follows links into figures.
 
 import { makeLoader } from "./chunks.js";
-import { findAll, prefersStillness } from "./dom.js";
+import { findAll } from "./dom.js";
 import { Figure } from "./figure.js";
 import { atlasFigure } from "../figures/atlas.js";
 import { challengeFigure } from "../figures/challenge.js";
@@ -18,6 +18,10 @@ import { unitsFigure } from "../figures/units.js";
 import { weightsFigure } from "../figures/weights.js";
 import { labFigure } from "../figures/lab.js";
 import { LINK_START, VISITED } from "./lab/link.js";
+import { followContents } from "./page/contents.js";
+import { embedFigure } from "./page/embedding.js";
+import { offerPresenting } from "./page/presenting.js";
+import { bringIntoView } from "./page/scrolling.js";
 import { copyText } from "./controls/download.js";
 
 /** @type {Record<string, (figure: Figure) => void>} */
@@ -49,40 +53,29 @@ function wake(root, chosen) {
   awake.set(root, figure);
   if (chosen) figure.set(chosen);
   if (!known) FIGURES[root.dataset.figure ?? ""](figure);
+  return figure;
 }
 
-/** @param {string} name @param {unknown} chosen @param {boolean} gently */
-function showCase(name, chosen, gently) {
+/** @param {string} name @param {unknown} chosen @param {HTMLElement | null} phrase */
+function showCase(name, chosen, phrase) {
   const root = document.getElementById(`figure-${name}`);
   if (!root) return;
   wake(root, chosen);
-  const behavior = gently && !prefersStillness() ? "smooth" : "instant";
-  const tall = name === "lab" || root.offsetHeight > innerHeight;
-  root.scrollIntoView({ block: tall ? "start" : "nearest", behavior });
-  if (name === "lab") root.focus({ preventScroll: true });
+  bringIntoView(root, phrase);
 }
 
 /** @param {boolean} scroll */
 function followLabLink(scroll) {
   const lab = document.getElementById("figure-lab");
   if (!lab || !location.hash.startsWith(LINK_START)) return;
-  if (scroll) showCase("lab", location.hash, false);
+  if (scroll) showCase("lab", location.hash, null);
   else wake(lab, location.hash);
   history.replaceState(VISITED, "");
 }
 
-/** With ?figure=NAME, as in a slide's frame, the page is that figure and nothing else. */
-function standAlone() {
-  const name = new URLSearchParams(location.search).get("figure");
-  const root = document.getElementById(`figure-${name}`);
-  if (!root) return;
-  root.classList.add("alone");
-  const main = document.createElement("main");
-  main.append(root);
-  document.body.replaceChildren(main, ...findAll(document.body, "script"));
-}
-
-standAlone();
+embedFigure();
+offerPresenting(wake);
+followContents();
 const nearScreen = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
@@ -101,7 +94,7 @@ document.addEventListener("click", (event) => {
   const href = target.getAttribute("href") ?? "";
   if (target.dataset.case) {
     event.preventDefault();
-    showCase(href.replace("#figure-", ""), JSON.parse(target.dataset.case), true);
+    showCase(href.replace("#figure-", ""), JSON.parse(target.dataset.case), target);
   } else if (href && href === location.hash) {
     followLabLink(true); // The address does not change, so no event would say so.
   } else if (target.dataset.copy) {

@@ -1,11 +1,11 @@
 // What every figure has: a way to load data safely, cases that the prose can set, and presenting.
 
 import { button, find, part } from "./dom.js";
-import { offerPresenting } from "./controls/presenting.js";
 
 /**
  * @typedef {object} Actions What a figure lets the rest of the page do to it.
- * @property {(direction: number) => void} step A clicker's next or previous.
+ * @property {(direction: number) => boolean | void} step A clicker's next or previous. True if it moved.
+ * @property {() => void} [rewind] Go to the first step.
  * @property {() => void} [toggle] Play or pause.
  * @property {(chosen: any) => void} [set] Show the case that a phrase describes.
  */
@@ -26,7 +26,6 @@ export class Figure {
     this.form = find(root, "form", HTMLFormElement);
     this.form.addEventListener("submit", (event) => event.preventDefault());
     button(root, "retry").addEventListener("click", () => this.retry());
-    offerPresenting(root, () => this.actions);
   }
 
   /**
@@ -73,14 +72,15 @@ export class Figure {
 }
 
 /**
- * A clicker's step for a figure without a timeline: it goes round these cases.
+ * A clicker's step for a figure without a timeline: it goes through these cases.
  * @template T @param {T[]} cases @param {(chosen: T) => void} show
- * @returns {(direction: number) => void}
+ * @returns {(direction: number) => boolean}
  */
 export function cycle(cases, show) {
   let index = 0;
   return (direction) => {
-    index = (index + direction + cases.length) % cases.length;
-    show(cases[index]);
+    if (!(index + direction in cases)) return false;
+    show(cases[(index += direction)]);
+    return true;
   };
 }

@@ -6,9 +6,11 @@ import { Figure } from "./figure.js";
 import { Diagram } from "./draw/diagram.js";
 import { Player } from "./controls/player.js";
 import { PlaneCursor } from "./controls/cursor.js";
+import { offerPresenting } from "./page/presenting.js";
 import { readLesson } from "./model/runs.js";
 
 const soleFigure = new Figure(find(document, "figure", HTMLElement), makeLoader(""));
+offerPresenting(() => soleFigure);
 void soleFigure.request(["player"], (chunk) => {
   const player = new Player(soleFigure);
   const diagram = new Diagram(soleFigure.root, player.plane);

@@ -56,7 +56,7 @@ def end_and_loss(model: Model) -> Axes:
 
 def units(models: Mapping[str, Model]) -> Axes:
     """The tanh network's units above, and each activation's boundary below."""
-    panels, tanh = squares(4, rows=2), models["tanh"]
+    panels, tanh = squares(8, across=4), models["tanh"]
     hidden, output = tanh.network.layers
     for i, ax in enumerate(panels[:4]):
         unit = Network((Layer(hidden.w[i : i + 1], hidden.b[i : i + 1]),))
@@ -82,7 +82,7 @@ def unfolding(model: Model) -> Axes:
 
 def gallery(failures: Mapping[str, Failure]) -> Axes:
     """Where each failing run ends."""
-    panels = squares(3, rows=2, side=2.3)
+    panels = squares(6)
     for ax, title, (model, *_) in zip(panels, FAILURE_TITLES, failures.values(), strict=True):
         scaled = Points(model.scale(model.points.x), model.points.y)
         draw_network(ax, model.network, scaled, f"{title}: {final_score(model)}")

@@ -1,6 +1,7 @@
 """Rows of panels, and the files that they become."""
 
 import io
+import math
 import re
 import warnings
 from typing import Any
@@ -19,35 +20,68 @@ from jaxboundary.plots.palette import LIGHT
 from jaxboundary.plots.subjects import network_scores
 
 LATTICE = Lattice(72, EXTENT, 1)
-WIDTH = 8.0
-"""Of every still, in inches."""
+WIDTH = 5.2
+"""Of every still, in inches. Its 10-point text is then 10 pixels high on a phone."""
+FONT = re.compile("'DejaVu Sans'[^;\"]*")
+SYSTEM_FONT = "Helvetica, Arial, sans-serif"
+"""An image cannot use the page's fonts. These are on most systems, and no wider than DejaVu."""
+GAP, TITLE = 0.1, 0.42
+"""Inches between panels, and above each for two lines of title."""
 
 
-def squares(columns: int, rows: int = 1, side: float = 2.7) -> list[Axes]:
-    """Square panels without ticks, each with room for a title."""
-    side = min(side, WIDTH / columns - 0.12)
-    figure = Figure(figsize=(WIDTH, rows * (side + 0.4)))
-    left = (WIDTH - columns * (side + 0.12) + 0.12) / 2
+def squares(count: int, across: int | None = None) -> list[Axes]:
+    """Square panels without ticks, in rows of two or three."""
+    across = across or (2 if count == 4 else min(count, 3))
+    side = min(WIDTH / across - GAP, 2.5 if count > 1 else 3.4)
+    rows = math.ceil(count / across)
+    figure = Figure(figsize=(WIDTH, rows * (side + TITLE + GAP)))
+    left = (WIDTH - across * (side + GAP) + GAP) / 2
     corners = [
-        (left + column * (side + 0.12), row * (side + 0.4) + 0.05)
+        (left + column * (side + GAP), row * (side + TITLE + GAP) + GAP)
         for row in reversed(range(rows))
-        for column in range(columns)
+        for column in range(across)
     ]
-    return [_bare(_panel(figure, *corner, side, side)) for corner in corners]
+    return [_bare(_panel(figure, *corner, side, side)) for corner in corners[:count]]
 
 
 def square_and_chart(*, ticks: bool = False) -> tuple[Axes, Axes]:
     """A plane on the left, and a chart with axes on the right."""
-    figure = Figure(figsize=(WIDTH, 3.6))
-    plane = _panel(figure, 0.85, 0.55, 2.7, 2.7)
-    return plane if ticks else _bare(plane), _panel(figure, 4.4, 0.55, 3.45, 2.7)
+    left, side = (0.68, 1.85) if ticks else (0.05, 2.2)
+    figure = Figure(figsize=(WIDTH, 0.5 + side + TITLE))
+    plane = _panel(figure, left, 0.5, side, side)
+    start = left + side + 0.7
+    return plane if ticks else _bare(plane), _panel(figure, start, 0.5, WIDTH - start - 0.15, side)
 
 
 def charts(count: int) -> list[Axes]:
-    """Charts side by side."""
-    figure, pitch = Figure(figsize=(WIDTH, 2.9)), min(WIDTH / count, 5)
-    left = (WIDTH - count * pitch) / 2
-    return [_panel(figure, left + i * pitch + 0.7, 0.55, pitch - 0.85, 2) for i in range(count)]
+    """Charts with axes: two side by side, and any other number one above another."""
+    across = 2 if count == 2 else 1
+    rows, pitch, height = count // across, WIDTH / across, 2 if count < 3 else 1
+    rise = 0.5 + height + TITLE
+    figure = Figure(figsize=(WIDTH, rows * rise))
+    return [
+        _panel(figure, column * pitch + 0.65, row * rise + 0.5, pitch - 0.8, height)
+        for row in reversed(range(rows))
+        for column in range(across)
+    ]
+
+
+def canvas(height: float) -> Axes:
+    """A blank sheet for a diagram, whose coordinates are inches from its bottom left."""
+    ax = _panel(Figure(figsize=(WIDTH, height)), 0, 0, WIDTH, height)
+    ax.set(xlim=(0, WIDTH), ylim=(0, height))
+    ax.set_axis_off()
+    return ax
+
+
+def annotate(ax: Axes, text: str, xy: tuple[float, float], at: tuple[float, float]) -> None:
+    """A few words at `at`, with a fine line to the thing at `xy`. Both are in the data's units."""
+    line = {"arrowstyle": "-", "color": LIGHT.ink, "linewidth": 0.6, "shrinkB": 4}
+    ground = {"facecolor": LIGHT.paper, "alpha": 0.8, "linewidth": 0, "pad": 1.5}
+    ax.annotate(
+        text, xy, at, ha="center", va="center", size=10, color=LIGHT.ink, parse_math=False,
+        arrowprops=line, bbox=ground, zorder=8,
+    )  # fmt: skip
 
 
 def label_chart(ax: Axes, across: str, up: str) -> None:
@@ -84,7 +118,7 @@ def as_svg(ax: Axes) -> bytes:
         figure = ax.get_figure(root=True)
         assert figure is not None
         figure.savefig(file, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
-        return _slim(file.getvalue().decode()).encode()
+        return _slim(FONT.sub(SYSTEM_FONT, file.getvalue().decode())).encode()
 
 
 def _slim(svg: str) -> str:
