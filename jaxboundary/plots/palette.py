@@ -87,5 +87,5 @@ in radii of the first class's circle. All have about that circle's area."""
 WASH = 0.42
 """How much of a class's colour the heatmap takes where the network is certain."""
 
-UNDECIDED = 0.005
+UNDECIDED = 0.02
 """Where no score is further than this from 0, its sign is rounding noise and no line is drawn."""

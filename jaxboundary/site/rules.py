@@ -5,7 +5,7 @@ from jaxboundary.core.datasets import DATASETS
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import first_layer_spread
 from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
-from jaxboundary.plots.palette import UNDECIDED, WASH
+from jaxboundary.plots.palette import SHAPES, UNDECIDED, WASH
 from jaxboundary.site.config import MOST_RATE, MOST_WIDTH
 from jaxboundary.site.packing import GRID_LEVELS
 from jaxboundary.site.userdata import MOST_TEST, MOST_TRAINING
@@ -22,6 +22,7 @@ RULES = {
     "noises": {name: recipe.noise for name, recipe in DATASETS.items()},
     "undecided": UNDECIDED,
     "wash": WASH,
+    "shapes": list(SHAPES.values()),
     "gridLevels": GRID_LEVELS,
     "spreads": {name: first_layer_spread(name) for name in ACTIVATIONS},
     "mostWidth": MOST_WIDTH,

@@ -2,12 +2,13 @@
 
 import { fill, findAll, part } from "../dom.js";
 import { finish } from "../scheduler.js";
-import { isUndecided, sampleField } from "../model/field.js";
+import { sampleField } from "../model/field.js";
 import { grouped, nats, percent } from "../format.js";
 import { classesPresent } from "../model/datasets.js";
-import { outcomeAt } from "../model/outcomes.js";
+import { bestFrame, isSolved, lossRose, outcomeAt, overfits } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
 import { indexAtStep, scoreFrame, stepsOf } from "../model/runs.js";
+import { word } from "../words.js";
 import { LossChart } from "../draw/chart.js";
 import { Plane } from "../draw/plane.js";
 import { Timeline } from "./timeline.js";
@@ -26,6 +27,8 @@ export class Player {
   alter = (frame) => frame;
   /** @type {(frame: Frame) => void} Called before each frame is drawn. */
   onFrame = () => {};
+  /** What the status line says of a frame. */
+  status = describeOutcome;
 
   /** @param {import("../figure.js").Figure} figure */
   constructor({ root }) {
@@ -50,8 +53,8 @@ export class Player {
     const outside = points.filter(
       ({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > RULES.edge,
     );
-    const beyond = outside.length ? ` Points beyond the picture: ${grouped(outside.length)}.` : "";
-    fill(this.root, { note: note + beyond, majority: percent(Math.max(...shares)) });
+    const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
+    fill(this.root, { note: `${note} ${beyond}`.trim(), majority: percent(Math.max(...shares)) });
     this.root.classList.toggle("has-test", test.length > 0);
     this.root.classList.toggle("has-note", note !== "");
   }
@@ -70,27 +73,44 @@ export class Player {
     this.chart?.show(run, frame, ghost);
     this.root.classList.toggle("has-ghost", ghost !== null);
 
-    const undecided = isUndecided(finish(sampleField(frame.net, 5)).z);
-    const diverged = timeline.atEnd && run.divergedAt !== null;
-    /** @param {number} share */
-    const accuracy = (share) => (diverged ? "–" : undecided ? "undecided" : percent(share));
-    const verdict = verdictOf(run, frame, diverged);
-    fill(this.root, {
-      step: String(frame.step),
-      loss: nats(frame.loss),
-      accuracy: accuracy(frame.accuracy),
-      "test-loss": nats(frame.testLoss),
-      "test-accuracy": accuracy(frame.testAccuracy),
-      verdict,
-    });
+    fill(this.root, { ...readouts(run, frame), verdict: this.status(run, frame) });
   }
 }
 
-/** @param {Run} run @param {Frame} frame @param {boolean} diverged */
-function verdictOf(run, frame, diverged) {
-  if (run.data.points.length === 0) return "No points yet. Add some of each class.";
-  if (classesPresent(run.data) === 1) return "Only one class so far. Add a point of the other.";
-  if (diverged) return `Diverged by step ${grouped(run.divergedAt ?? 0)}. Lower the learning rate.`;
-  if (outcomeAt(run, frame) === "solved") return "Solved.";
-  return outcomeAt(run, frame) === "unstable" ? "Unstable: the loss is above its start." : "";
+/**
+ * A frame's numbers, as the page prints them. Where the network's choices are rounding noise, or
+ * it is about to overflow, it has no accuracy.
+ * @param {Run} run @param {Frame} frame
+ */
+export function readouts(run, frame) {
+  const { undecided } = finish(sampleField(frame.net, 8));
+  const diverged = outcomeAt(run, frame) === "diverged";
+  /** @param {number} share */
+  const accuracy = (share) =>
+    diverged ? "–" : undecided ? word("outcome.undecided") : percent(share);
+  return {
+    step: String(frame.step),
+    loss: nats(frame.loss),
+    accuracy: accuracy(frame.accuracy),
+    "test-loss": nats(frame.testLoss),
+    "test-accuracy": accuracy(frame.testAccuracy),
+  };
+}
+
+/** A sentence on how the run is doing, or none. @param {Run} run @param {Frame} frame */
+export function describeOutcome(run, frame) {
+  const { data } = run;
+  if (classesPresent(data) < 2)
+    return word(data.points.length ? "outcome.one_class" : "outcome.no_points");
+  const outcome = outcomeAt(run, frame);
+  if (outcome === "diverged")
+    return word("outcome.diverged", { step: grouped(run.divergedAt ?? 0) });
+  if (outcome === "unstable")
+    return word(lossRose(run, frame) ? "outcome.rose" : "outcome.hopping");
+  if (overfits(run, frame))
+    return word("outcome.overfits", { step: grouped(bestFrame(run, frame.step)?.step ?? 0) });
+  if (outcome === "solved") return word("outcome.solved");
+  // A high accuracy can hide a rare class that the network misses.
+  const hidden = isSolved(frame.accuracy);
+  return hidden ? word("outcome.rare_class", { balanced: percent(frame.balanced) }) : "";
 }

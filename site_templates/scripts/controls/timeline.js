@@ -2,6 +2,7 @@
 
 import { button, clamp, fill, input, part } from "../dom.js";
 import { grouped } from "../format.js";
+import { word } from "../words.js";
 
 /**
  * @typedef {object} Source A run that can be made longer.
@@ -16,6 +17,8 @@ export class Timeline {
   visible = true;
   /** @type {Source | null} */
   source = null;
+  /** How many of a clicker's steps cross the run, at most. */
+  clicks = 10;
   request = 0;
   due = 0;
 
@@ -29,16 +32,14 @@ export class Timeline {
       this.pause();
       this.seek(this.slider.valueAsNumber);
     });
-    /** @type {import("../figure.js").Actions & {toggle: () => void}} */
     this.actions = {
-      // A clicker goes round, since many figures open at their last frame.
-      step: (direction) => {
-        const count = this.steps.length;
-        this.step(
-          this.source ? direction : ((this.index + direction + count) % count) - this.index,
-        );
-      },
+      step: (/** @type {number} */ direction) => this.click(direction),
       toggle: () => (this.playing ? this.pause() : this.play()),
+      pause: () => this.pause(),
+      rewind: () => {
+        this.pause();
+        this.seek(0);
+      },
     };
     button(this.root, "play").addEventListener("click", this.actions.toggle);
     button(this.root, "back").addEventListener("click", () => this.step(-1));
@@ -64,7 +65,7 @@ export class Timeline {
   seek(index) {
     this.index = clamp(index, 0, this.steps.length - 1);
     this.slider.value = String(this.index);
-    this.slider.ariaValueText = `step ${grouped(this.steps[this.index])}`;
+    this.slider.ariaValueText = word("player.at_step", { step: grouped(this.steps[this.index]) });
     this.show();
   }
 
@@ -73,6 +74,14 @@ export class Timeline {
     this.pause();
     if (direction > 0 && this.atEnd && this.source) this.source.step();
     else this.seek(this.index + direction);
+  }
+
+  /** A clicker's step. False if there was nowhere to go. @param {number} direction */
+  click(direction) {
+    const stuck = direction > 0 ? this.atEnd && !this.source : this.index === 0;
+    const stride = this.source ? 1 : Math.ceil((this.steps.length - 1) / this.clicks);
+    this.step(direction * stride);
+    return !stuck;
   }
 
   play() {
@@ -89,7 +98,7 @@ export class Timeline {
   setPlaying(playing) {
     this.playing = playing;
     this.root.classList.toggle("playing", playing);
-    fill(this.root, { play: playing ? "Pause" : "Play" });
+    fill(this.root, { play: word(playing ? "player.pause" : "player.play") });
     this.plan();
   }
 

@@ -70,7 +70,7 @@ export class AtlasCell {
     const z = new Float32Array(area);
     for (let i = 0; i < area && !diverged; i++)
       z[i] = grids.reach[index] * shareOfLevel(grids.levels[index * area + i]);
-    picture.field = asField(z);
+    picture.field = asField(z, Math.sqrt(area));
     this.others = [];
     picture.surface.redraw();
 

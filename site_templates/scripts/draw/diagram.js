@@ -1,6 +1,7 @@
 // The network itself: a heatmap for each unit, joined by its weights.
 
-import { className, inOwnUnits } from "../model/datasets.js";
+import { className } from "./legend.js";
+import { inOwnUnits } from "../model/datasets.js";
 import { clamp, fill, find, part, stamp } from "../dom.js";
 import { Errand } from "../scheduler.js";
 import { sampleField } from "../model/field.js";

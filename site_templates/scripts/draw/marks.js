@@ -1,5 +1,8 @@
 // The marks that figures are made of. Places are in a surface's own numbers, sizes in pixels.
 
+import { clamp } from "../dom.js";
+import { RULES } from "../model/rules.js";
+
 /** @typedef {import("./surface.js").Surface} Surface */
 /** @typedef {{colour: string, width?: number, dash?: number[], alpha?: number}} Stroke */
 
@@ -8,11 +11,11 @@ export const DOTTED = [0.5, 4];
 
 /** @param {Surface} surface @param {number} y */
 export function classColour({ colours }, y) {
-  return y === 1 ? colours.positive : colours.negative;
+  return colours.classes[y];
 }
 
 /**
- * Add a class's shape to the path, at a pixel: a circle for 0, a triangle for 1.
+ * Add a class's shape to the path, at a pixel: a circle for 0, a triangle for 1, and so on.
  * @param {CanvasRenderingContext2D} context
  * @param {number} label @param {number} x @param {number} y @param {number} radius
  */
@@ -21,11 +24,22 @@ export function traceMarker(context, label, x, y, radius) {
     context.moveTo(x + radius, y);
     context.arc(x, y, radius, 0, 2 * Math.PI);
   } else {
-    context.moveTo(x, y - 1.35 * radius);
-    context.lineTo(x + 1.22 * radius, y + 0.8 * radius);
-    context.lineTo(x - 1.22 * radius, y + 0.8 * radius);
+    RULES.shapes[label].forEach(([dx, dy], i) =>
+      context[i ? "lineTo" : "moveTo"](x + radius * dx, y - radius * dy),
+    );
     context.closePath();
   }
+}
+
+/**
+ * The points of rare classes last, so that they lie on top. Classes of about one size stay mixed.
+ * @param {import("../model/datasets.js").Point[]} points
+ */
+export function rarestLast(points) {
+  const counts = RULES.shapes.map(() => 0);
+  for (const { y } of points) counts[y]++;
+  const rarity = counts.map((count) => Math.round(2 * Math.log2(Math.max(...counts) / count)));
+  return [...points].sort((a, b) => rarity[a.y] - rarity[b.y]);
 }
 
 /**
@@ -34,7 +48,7 @@ export function traceMarker(context, label, x, y, radius) {
  */
 export function drawPoints(surface, points, radius, { hollow, context = surface.context } = {}) {
   context.lineWidth = radius / (hollow ? 2.8 : 2.2);
-  for (const { x1, x2, y } of points) {
+  for (const { x1, x2, y } of rarestLast(points)) {
     context.beginPath();
     traceMarker(context, y, surface.x(x1), surface.y(x2), radius);
     const pair = [classColour(surface, y), surface.colours.paper];
@@ -118,6 +132,42 @@ export function drawLabel(
   context.strokeText(text, x, y);
   context.globalAlpha = 1;
   context.fillText(text, x, y);
+  context.restore();
+}
+
+/**
+ * A few words on the plot itself, centred on `place` and kept inside the box. "\n" starts a new
+ * line. With `towards`, a thin line leads from the words to that place.
+ * @param {Surface} surface @param {string} text @param {number[]} place
+ * @param {{towards?: number[], colour?: string}} style
+ */
+export function drawNote(surface, text, place, { towards, colour = surface.colours.ink } = {}) {
+  const { context, box, em } = surface;
+  const lines = text.split("\n");
+  const halfWidth =
+    Math.max(...lines.map((line) => context.measureText(line).width)) / 2 + 0.35 * em;
+  const halfHeight = (0.6 * lines.length + 0.15) * em;
+  const x = clamp(surface.x(place[0]), box.left + halfWidth + 2, box.right - halfWidth - 2);
+  const y = clamp(surface.y(place[1]), box.top + halfHeight + 2, box.bottom - halfHeight - 2);
+  context.save();
+  Object.assign(context, { fillStyle: surface.colours.paper, globalAlpha: 0.8 });
+  context.beginPath();
+  context.roundRect(x - halfWidth, y - halfHeight, 2 * halfWidth, 2 * halfHeight, 0.3 * em);
+  context.fill();
+  Object.assign(context, { fillStyle: colour, strokeStyle: colour, globalAlpha: 1, lineWidth: 1 });
+  if (towards) {
+    const [dx, dy] = [surface.x(towards[0]) - x, surface.y(towards[1]) - y];
+    const from = Math.min(halfWidth / Math.abs(dx), halfHeight / Math.abs(dy));
+    const to = 1 - (0.55 * em) / Math.hypot(dx, dy);
+    context.beginPath();
+    context.moveTo(x + from * dx, y + from * dy);
+    context.lineTo(x + to * dx, y + to * dy);
+    if (from < to) context.stroke();
+  }
+  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+  lines.forEach((line, i) =>
+    context.fillText(line, x, y + 1.2 * em * (i - (lines.length - 1) / 2)),
+  );
   context.restore();
 }
 

@@ -1,26 +1,30 @@
 // The large picture of a network over its data, with axes in the data's own units.
 
-import { className } from "../model/datasets.js";
 import { fill, find } from "../dom.js";
 import { Errand } from "../scheduler.js";
 import { sampleField } from "../model/field.js";
-import { RULES } from "../model/rules.js";
-import { DASHED, drawLines } from "./marks.js";
+import { word } from "../words.js";
+import { showClasses } from "./legend.js";
+import { DASHED, drawLines, drawNote } from "./marks.js";
 import { Picture } from "./picture.js";
-import { drawTicks, roundTicks } from "./ticks.js";
+import { drawTicks, featureTicks, marginFor } from "./ticks.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
 
 const FINE_LATTICE = 220;
+/** In ems. */
+const TICKS_MARGIN = 2.2;
 const REST_MS = 120;
 
 /** How finely a network can be sampled on every frame. @param {Net} net */
 export function quickLattice({ weights }) {
-  return weights.length < 150 ? 72 : 44;
+  return weights.length < 150 ? 72 : weights.length < 4000 ? 44 : 32;
 }
 
 export class Plane extends Picture {
-  margins = [2.2, 0.1, 0.1, 1.7];
+  margins = [TICKS_MARGIN, 0.1, 0.1, 1.7];
+  /** @type {import("./ticks.js").Tick[][]} Across, and up. */
+  ticks = [[], []];
   /** @type {import("../model/datasets.js").Dataset | null} */
   data = null;
   /** @type {import("../model/field.js").Line[]} The boundary of an earlier run. */
@@ -41,11 +45,16 @@ export class Plane extends Picture {
 
   /** @param {import("../model/datasets.js").Dataset} data */
   setData(data, showTest = false) {
-    this.data = data;
     this.points = data.points;
     this.test = showTest ? data.test : [];
-    const [across, up] = data.features;
-    fill(this.root, { across, up, negative: className(data, 0), positive: className(data, 1) });
+    if (data === this.data) return;
+    this.data = data;
+    this.ticks = [0, 1].map((axis) => featureTicks(data, axis));
+    const [across, up] = data.features.map((name, axis) =>
+      data.log?.[axis] ? word("plane.log_axis", { name }) : name,
+    );
+    fill(this.root, { across, up });
+    showClasses(this.root, data);
   }
 
   /** Draw a network quickly, and then finely if it stays. @param {Net} net @param {Net} [ghost] */
@@ -75,17 +84,16 @@ export class Plane extends Picture {
   }
 
   paint() {
+    const { surface } = this;
+    const [across, up] = this.ticks;
+    // Long numbers take room from the side, and as much from the top, so that it stays square.
+    const left = marginFor(surface, up, TICKS_MARGIN);
+    this.margins = [left, 0.1 + left - TICKS_MARGIN, 0.1, 1.7];
     super.paint();
-    const { surface, data } = this;
     surface.inside(() => {
       drawLines(surface, this.ghost, { colour: surface.colours.muted, width: 1.5, dash: DASHED });
+      if (this.field?.undecided) drawNote(surface, word("plane.undecided"), [0, 1.12]);
       this.overlays.forEach((overlay) => overlay());
-    });
-    if (!data) return;
-    const [across, up] = data.center.map((center, axis) => {
-      const spread = data.spread[axis];
-      const ticks = roundTicks(center - RULES.edge * spread, center + RULES.edge * spread, 4.9);
-      return ticks.map(({ at, text }) => ({ at: (at - center) / spread, text }));
     });
     drawTicks(surface, across, up);
   }

@@ -1,7 +1,9 @@
 // A canvas that stays crisp, follows the colour scheme, and maps numbers to pixels.
 
+import { RULES } from "../model/rules.js";
+
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box In CSS pixels. */
-/** @typedef {Record<(typeof COLOUR_NAMES)[number], string>} Colours */
+/** @typedef {Record<(typeof COLOUR_NAMES)[number], string> & {classes: string[]}} Colours */
 
 const COLOUR_NAMES = /** @type {const} */ ([
   "paper", "panel", "rule", "muted", "ink", "negative", "positive", "accent", "test",
@@ -45,14 +47,19 @@ export class Surface {
     const sharp = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
     observer.observe(canvas, { box: sharp ? "device-pixel-content-box" : "content-box" });
     darkScheme.addEventListener("change", refresh);
+    document.fonts.addEventListener("loadingdone", refresh);
   }
 
   /** Read the size and colours anew, and paint. */
   refresh(ratio = devicePixelRatio) {
     const { canvas } = this;
     const style = getComputedStyle(canvas);
-    for (const name of COLOUR_NAMES)
-      this.colours[name] = style.getPropertyValue(`--${name}`).trim();
+    const colour = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`).trim();
+    for (const name of COLOUR_NAMES) this.colours[name] = colour(name);
+    const { negative, positive } = this.colours;
+    this.colours.classes = RULES.shapes.map(
+      (_, y) => [negative, positive][y] ?? colour(`class-${y}`),
+    );
     this.em = parseFloat(style.fontSize);
     this.font = `${style.fontSize} ${style.fontFamily}`;
     this.width = canvas.clientWidth;
@@ -62,7 +69,12 @@ export class Surface {
     if (this.width === 0) return;
     canvas.width = Math.round(this.width * ratio);
     canvas.height = Math.round(this.height * ratio);
-    Object.assign(this.context, { font: this.font, lineJoin: "round", lineCap: "round" });
+    Object.assign(this.context, {
+      font: this.font,
+      direction: "ltr",
+      lineJoin: "round",
+      lineCap: "round",
+    });
     this.redraw();
   }
 

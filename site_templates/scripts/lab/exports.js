@@ -1,6 +1,7 @@
 // What the reader can take away from the lab.
 
-import { className, inOwnUnits } from "../model/datasets.js";
+import { className } from "../draw/legend.js";
+import { inOwnUnits } from "../model/datasets.js";
 import { nats } from "../format.js";
 import { biasIndex } from "../model/networks.js";
 import { classColour, traceMarker } from "../draw/marks.js";

@@ -78,14 +78,6 @@ export function inOwnUnits({ center, spread, log }, { x1, x2 }, digits) {
   });
 }
 
-/**
- * A bare number reads better after the label's name: "Purchased 1".
- * @param {Dataset} data @param {number} y
- */
-export function className({ classes, label }, y) {
-  return Number.isNaN(Number(classes[y])) ? classes[y] : `${label || "class"} ${classes[y]}`;
-}
-
 /** The loss of giving every point each class's share. @param {Dataset} data */
 export function guessingLoss({ shares }) {
   return shares.reduce((loss, share) => loss - share * Math.log(share || 1), 0);

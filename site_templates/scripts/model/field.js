@@ -1,4 +1,4 @@
-// A network's score over the plane: sampling it, and tracing its boundary.
+// A network's scores over the plane: sampling them, and tracing its boundary.
 
 import { asBatch } from "./datasets.js";
 import { BLOCK, firstRow, forward } from "./numerics.js";
@@ -7,7 +7,8 @@ import { RULES } from "./rules.js";
 /**
  * @typedef {object} Field Scores on a square lattice. The column follows x₁ and the row x₂.
  * @property {number} size
- * @property {Float32Array} z
+ * @property {Float32Array} z One square for two classes, and otherwise a square for each class.
+ * @property {boolean} undecided Whether the lead is rounding noise everywhere. Then there is no line.
  * @property {Line[]} lines The boundary.
  */
 /** @typedef {number[][]} Line Its corners, each [x₁, x₂]. */
@@ -38,25 +39,71 @@ export function lattice(size) {
  * @param {import("./numerics.js").Net} net @param {number} size @returns {Generator<void, Field>}
  */
 export function* sampleField(net, size) {
-  const z = new Float32Array(size * size);
+  const { sizes } = net;
+  const [area, outputs] = [size * size, sizes[sizes.length - 1]];
+  const z = new Float32Array(outputs * area);
   const batch = lattice(size);
-  const last = firstRow(net.sizes, net.sizes.length - 1) * BLOCK;
-  for (let from = 0; from < z.length; from += BLOCK) {
+  const last = firstRow(sizes, sizes.length - 1);
+  for (let from = 0; from < area; from += BLOCK) {
     const rows = forward(net, batch, from);
-    for (let p = 0; p < Math.min(BLOCK, z.length - from); p++) z[from + p] = rows[last + p];
+    for (let c = 0; c < outputs; c++) {
+      for (let p = 0; p < Math.min(BLOCK, area - from); p++)
+        z[c * area + from + p] = rows[(last + c) * BLOCK + p];
+    }
     yield;
   }
-  return asField(z);
+  return asField(z, size);
 }
 
-/** @param {Float32Array} z @returns {Field} */
-export function asField(z) {
-  const size = Math.sqrt(z.length);
-  return { size, z, lines: isUndecided(z) ? [] : traceBoundary(z, size) };
+/** @param {Float32Array} z @param {number} size @returns {Field} */
+export function asField(z, size) {
+  const area = size * size;
+  if (z.length === area) {
+    const undecided = isUndecided(z);
+    return { size, z, undecided, lines: undecided ? [] : traceBoundary(z, size) };
+  }
+  const { first, second } = leaders(z, area);
+  /** How far a class is ahead of its best rival. @param {number} c */
+  const lead = (c) => {
+    const ahead = new Float32Array(area);
+    for (let i = 0; i < area; i++)
+      ahead[i] = z[c * area + i] - z[(first[i] === c ? second[i] : first[i]) * area + i];
+    return ahead;
+  };
+  const leads = Array.from({ length: z.length / area - 1 }, (_, c) => lead(c));
+  const undecided = first.every(
+    (c, i) => z[c * area + i] - z[second[i] * area + i] < RULES.undecided,
+  );
+  // Two classes share each border. The earlier one draws it, or dashes would fill each other in.
+  const lines = leads.flatMap((ahead, c) => traceBoundary(ahead, size, (i) => first[i] >= c));
+  return { size, z, undecided, lines: undecided ? [] : lines };
 }
 
 /**
- * Whether these scores are so near 0 that their signs are rounding noise.
+ * The classes with the highest and the next highest score, at each of `area` places.
+ * @param {Float32Array} z @param {number} area
+ */
+export function leaders(z, area) {
+  const [first, second] = [new Uint8Array(area), new Uint8Array(area)];
+  for (let i = 0; i < area; i++) {
+    let [top, next] = [z[i], -Infinity];
+    for (let c = 1, at = area + i; at < z.length; c++, at += area) {
+      if (z[at] > top) {
+        second[i] = first[i];
+        next = top;
+        first[i] = c;
+        top = z[at];
+      } else if (z[at] > next) {
+        second[i] = c;
+        next = z[at];
+      }
+    }
+  }
+  return { first, second };
+}
+
+/**
+ * Whether these scores of two classes are so near 0 that their signs are rounding noise.
  * @param {Float32Array} z
  */
 export function isUndecided(z) {
@@ -65,22 +112,26 @@ export function isUndecided(z) {
 
 /**
  * Marching squares. Edge 2i runs right from lattice point i, and edge 2i + 1 runs up from it.
- * @param {Float32Array} z @param {number} size @returns {Line[]}
+ * @param {Float32Array} z @param {number} size
+ * @param {(i: number) => boolean} borders Whether to draw the border with the lattice point i.
+ * @returns {Line[]}
  */
-function traceBoundary(z, size) {
+export function traceBoundary(z, size, borders = () => true) {
   /** @type {Map<number, number>} From the edge where the line enters a cell to where it leaves. */
   const next = new Map();
   for (let row = 0; row < size - 1; row++) {
     for (let i = row * size; i < (row + 1) * size - 1; i++) {
       const count = +(z[i] > 0) + +(z[i + 1] > 0) + +(z[i + size + 1] > 0) + +(z[i + size] > 0);
       if (count === 0 || count === 4) continue;
-      const above = [i, i + 1, i + size + 1, i + size].map((corner) => z[corner] > 0);
+      const corners = [i, i + 1, i + size + 1, i + size];
+      const above = corners.map((corner) => z[corner] > 0);
       const edges = [2 * i, 2 * (i + 1) + 1, 2 * (i + size), 2 * i + 1];
       for (let enter = 0; enter < 4; enter++) {
         if (!above[enter] || above[(enter + 1) % 4]) continue;
         let leave = enter + 1;
         while (!above[(leave + 1) % 4]) leave++;
-        next.set(edges[enter], edges[leave % 4]);
+        if (borders(corners[(enter + 1) % 4]) || borders(corners[leave % 4]))
+          next.set(edges[enter], edges[leave % 4]);
       }
     }
   }

@@ -4,6 +4,7 @@ import { RULES } from "./rules.js";
 
 /** @typedef {import("./runs.js").Run} Run */
 /** @typedef {import("./runs.js").Frame} Frame */
+/** @typedef {Pick<Frame, "step" | "loss" | "testLoss">} Losses */
 /** @typedef {"solved" | "unsolved" | "unstable" | "diverged"} Outcome */
 
 /** @param {number} balanced The mean of the classes' accuracies. */
@@ -31,7 +32,7 @@ export function outcomeAt(run, frame) {
 
 /**
  * The frame with the lowest test loss up to a step: where early stopping would stop.
- * @param {Run} run @returns {Frame | undefined}
+ * @template {Losses} T @param {{frames: T[]}} run @returns {T | undefined}
  */
 export function bestFrame({ frames }, step = Infinity) {
   const tested = frames.filter((frame) => frame.step <= step && frame.testLoss >= 0);
@@ -40,7 +41,7 @@ export function bestFrame({ frames }, step = Infinity) {
 
 /**
  * Whether the test loss has risen well past its lowest, while the training loss went on falling.
- * @param {Run} run @param {Frame} frame
+ * @param {{frames: Losses[]}} run @param {Losses} frame
  */
 export function overfits(run, frame) {
   const best = bestFrame(run, frame.step);

@@ -1,0 +1,28 @@
+// The classes' names, and the key that pairs them with their markers.
+
+import { find } from "../dom.js";
+import { word } from "../words.js";
+
+/** @typedef {import("../model/datasets.js").Dataset} Dataset */
+
+/**
+ * A bare number reads better after the label's name: "Purchased 1".
+ * @param {Dataset} data @param {number} y
+ */
+export function className({ classes, label }, y) {
+  const name = classes[y];
+  if (Number.isNaN(Number(name))) return name;
+  return word("plane.numbered_class", { label: label || word("plane.class"), name });
+}
+
+/** Fill the first `.key` in `root`. @param {HTMLElement} root @param {Dataset} data */
+export function showClasses(root, data) {
+  const entries = data.classes.map((name, y) => {
+    const entry = document.createElement("span");
+    entry.className = `${["negative", "positive"][y] ?? `class-${y}`} marked`;
+    // Many numbered classes fit on one line if only the first says what the numbers are.
+    entry.textContent = y > 0 && data.classes.length > 3 ? name : className(data, y);
+    return entry;
+  });
+  find(root, ".key", HTMLElement).replaceChildren(...entries);
+}
