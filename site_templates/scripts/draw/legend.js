@@ -19,7 +19,8 @@ export function className({ classes, label }, y) {
 export function showClasses(root, data) {
   const entries = data.classes.map((name, y) => {
     const entry = document.createElement("span");
-    entry.className = `${["negative", "positive"][y] ?? `class-${y}`} marked`;
+    entry.dataset.show = ["negative", "positive"][y] ?? `class-${y}`;
+    entry.classList.add(entry.dataset.show, "marked");
     // Many numbered classes fit on one line if only the first says what the numbers are.
     entry.textContent = y > 0 && data.classes.length > 3 ? name : className(data, y);
     return entry;

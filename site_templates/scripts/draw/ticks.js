@@ -51,6 +51,7 @@ export function roundTicks(low, high, most = 5) {
  */
 export function logTicks(low, high, most = 6) {
   const stride = Math.ceil((high - low) / most);
+  /** @type {number[]} */
   const powers = [];
   for (let power = Math.floor(low / stride) * stride; power <= high; power += stride)
     powers.push(power);
