@@ -4,7 +4,8 @@ import { jaxDraws } from "./random.js";
 import { RULES } from "./rules.js";
 
 const DRAWS_PER_POINT = 4;
-const SPIRAL_TURNS = 1.75;
+/** Of all the arms together. */
+const SPIRAL_TURNS = 3.5;
 const QUADRANTS = [[1, 1], [-1, 1], [-1, -1], [1, -1]]; // prettier-ignore
 
 /** @param {number} radius @param {number} turns */
@@ -17,22 +18,31 @@ function polar(radius, turns) {
  * @type {Record<string, (y: number, k: number, u: number, v: number) => number[]>}
  */
 const TOY_SHAPES = {
-  blobs(y, _, u, v) {
-    const [x1, x2] = polar(0.42 * Math.sqrt(u), v);
-    return [0.48 * (2 * y - 1) + x1, 0.4 * (2 * y - 1) + x2];
+  blobs(y, k, u, v) {
+    const size = 0.42 * Math.sin(Math.PI / k);
+    const [[x1, x2], [cos, sin]] = [polar(size * Math.sqrt(u), v), polar(1.42 - size, y / k)];
+    return [x1 - 0.48 * cos + 0.4 * sin, x2 - 0.48 * sin - 0.4 * cos];
   },
   xor: (_y, _k, u, v) => [0.12 + 0.83 * u, 0.12 + 0.83 * v],
   xor_corners: () => [0.75, 0.75],
-  circles: (y, _, u, v) => polar(y === 1 ? 0.42 * Math.sqrt(u) : 0.7 + 0.25 * u, v),
+  circles(y, k, u, v) {
+    const radius = y === k - 1 ? 0.42 * Math.sqrt(u) : 0.7 + 0.53 * (k - 2 - y) + 0.25 * u;
+    return polar((radius * 0.95) / (0.95 + 0.53 * (k - 2)), v);
+  },
   moons(y, _, u) {
     const [x1, x2] = polar(1, u / 2);
     return [(2 * y - 1) * (0.3 - 0.6 * x1), (2 * y - 1) * (0.25 - 0.95 * x2)];
   },
   spiral(y, k, u) {
     const along = 0.06 + 0.94 * u;
-    return polar(along, SPIRAL_TURNS * along + y / k);
+    return polar(along, (SPIRAL_TURNS * along + y) / k);
   },
 };
+
+/** A toy dataset's default noise. @param {string} name @param {number} classes */
+export function usualNoise(name, classes) {
+  return (RULES.noises[name] * 2) / classes;
+}
 
 /**
  * A toy dataset's training points, and as many held out.
@@ -41,7 +51,7 @@ const TOY_SHAPES = {
  */
 export function toyPoints(name, { n = 256, noise, classes = 2, data_seed = 0 } = {}) {
   const { uniform, normal } = jaxDraws(data_seed, 2 * DRAWS_PER_POINT * n);
-  const spread = noise ?? RULES.noises[name];
+  const spread = noise ?? usualNoise(name, classes);
   const mirrored = name.startsWith("xor");
   const [points, test] = [0, n].map((first) =>
     Array.from({ length: name === "xor_corners" ? 4 : n }, (_, i) => {
