@@ -22,6 +22,9 @@ OFFLINE = [
     "--disable-quic",
 ]
 NUMERICS = Path(__file__).parents[2] / "site_templates" / "scripts/model/numerics.js"
+FITS = """(root) => root.scrollHeight <= root.clientHeight && root.scrollWidth <= root.clientWidth
+    && root.offsetHeight <= innerHeight && root.offsetWidth <= innerWidth"""
+"""Whether all of a figure is on the screen, with nothing to scroll to."""
 expect.set_options(timeout=15_000)
 
 

@@ -16,6 +16,7 @@ export function followContents() {
   let [current, turnedAt] = [-1, scrollY];
 
   const update = () => {
+    if (document.querySelector(".presenting")) return; // The page is a figure short just now.
     if (Math.abs(scrollY - turnedAt) > TURNING) {
       guide.classList.toggle("going-back", scrollY < turnedAt);
       turnedAt = scrollY;
