@@ -111,6 +111,8 @@ def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: boo
         "label": points.label_name,
         "classes": points.class_names,
         "shares": class_shares(points),
+        "log": sample.scaling.log,
+        "scaled": bool(np.any(sample.scaling.center != 0) or np.any(sample.scaling.spread != 1)),
         "center": sample.scaling.center.tolist(),
         "spread": sample.scaling.spread.tolist(),
         "points": pack(points),

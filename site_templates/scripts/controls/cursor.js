@@ -1,6 +1,5 @@
 // Pointing at a plane with a mouse, a finger or the keyboard, as one stream of places.
 
-import { RULES } from "../model/rules.js";
 import { nudge, onPlane } from "./handle.js";
 import { drawDisc } from "../draw/marks.js";
 
@@ -59,7 +58,7 @@ export class PlaneCursor {
     canvas.addEventListener("keydown", (event) => {
       const from = this.place ?? { x1: 0, x2: 0 };
       const to = nudge(from, event);
-      if (to) return void this.moveTo(onPlane(to));
+      if (to) return void this.moveTo(onPlane(to, plane.edge));
       if (event.key !== "Enter" && event.key !== " ") return;
       event.preventDefault();
       if (this.holding) this.holding = false;
@@ -70,9 +69,10 @@ export class PlaneCursor {
 
   /** True if the place is on the plane. @param {Place | null} place */
   moveTo(place) {
-    const within = place !== null && Math.max(Math.abs(place.x1), Math.abs(place.x2)) <= RULES.edge;
+    const { edge } = this.plane;
+    const within = place !== null && Math.max(Math.abs(place.x1), Math.abs(place.x2)) <= edge;
     this.place = within ? place : null;
-    if (this.holding && place) this.listener.drag?.(within ? place : onPlane(place));
+    if (this.holding && place) this.listener.drag?.(within ? place : onPlane(place, edge));
     this.listener.move(this.place);
     this.plane.surface.redraw();
     return within;

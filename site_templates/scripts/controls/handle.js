@@ -14,8 +14,8 @@ export const ARROW_KEYS = {
 };
 
 /** @param {Place} place @returns {Place} */
-export function onPlane({ x1, x2 }) {
-  const edge = RULES.edge - 0.05;
+export function onPlane({ x1, x2 }, reach = RULES.edge) {
+  const edge = 0.96 * reach;
   return { x1: clamp(x1, -edge, edge), x2: clamp(x2, -edge, edge) };
 }
 
@@ -39,23 +39,23 @@ export function addHandle(plane, name, where, move) {
   const element = part(plane.root, name);
   const { surface } = plane;
   plane.overlays.push(() => {
-    const { x1, x2 } = onPlane(where());
+    const { x1, x2 } = onPlane(where(), plane.edge);
     Object.assign(element.style, { left: `${surface.x(x1)}px`, top: `${surface.y(x2)}px` });
   });
   let grip = { x1: 0, x2: 0 };
   element.addEventListener("pointerdown", (event) => {
-    const [pointer, own] = [surface.locate(event), onPlane(where())];
+    const [pointer, own] = [surface.locate(event), onPlane(where(), plane.edge)];
     grip = { x1: own.x1 - pointer.x1, x2: own.x2 - pointer.x2 };
     element.setPointerCapture(event.pointerId);
   });
   element.addEventListener("pointermove", (event) => {
     if (!element.hasPointerCapture(event.pointerId)) return;
     const { x1, x2 } = surface.locate(event);
-    move(onPlane({ x1: x1 + grip.x1, x2: x2 + grip.x2 }), where());
+    move(onPlane({ x1: x1 + grip.x1, x2: x2 + grip.x2 }, plane.edge), where());
   });
   element.addEventListener("keydown", (event) => {
     const to = nudge(where(), event);
-    if (to) move(onPlane(to), where());
+    if (to) move(onPlane(to, plane.edge), where());
   });
   return element;
 }

@@ -7,7 +7,7 @@ import { grouped, nats, percent } from "../format.js";
 import { classesPresent } from "../model/datasets.js";
 import { bestFrame, isSolved, lossRose, outcomeAt, overfits } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
-import { indexAtStep, scoreFrame, stepsOf } from "../model/runs.js";
+import { frameAt, indexAtStep, scoreFrame, stepsOf } from "../model/runs.js";
 import { word } from "../words.js";
 import { LossChart } from "../draw/chart.js";
 import { Plane } from "../draw/plane.js";
@@ -49,10 +49,8 @@ export class Player {
   }
 
   /** @param {import("../model/datasets.js").Dataset} data */
-  describe({ note, points, test, shares }) {
-    const outside = points.filter(
-      ({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > RULES.edge,
-    );
+  describe({ note, points, test, shares, edge = RULES.edge }) {
+    const outside = points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
     const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
     fill(this.root, { note: `${note} ${beyond}`.trim(), majority: percent(Math.max(...shares)) });
     this.root.classList.toggle("has-test", test.length > 0);
@@ -69,7 +67,7 @@ export class Player {
     const frame = (this.frame = this.alter(scored));
     this.onFrame(frame);
     plane.setData(run.data, this.testSwitch?.checked);
-    plane.show(frame.net, ghost?.frames[indexAtStep(stepsOf(ghost), frame.step)].net);
+    plane.show(frame.net, ghost ? frameAt(ghost, frame.step).net : undefined);
     this.chart?.show(run, frame, ghost);
     this.root.classList.toggle("has-ghost", ghost !== null);
 
@@ -83,7 +81,7 @@ export class Player {
  * @param {Run} run @param {Frame} frame
  */
 export function readouts(run, frame) {
-  const { undecided } = finish(sampleField(frame.net, 8));
+  const { undecided } = finish(sampleField(frame.net, 8, run.data.edge));
   const diverged = outcomeAt(run, frame) === "diverged";
   /** @param {number} share */
   const accuracy = (share) =>

@@ -113,13 +113,13 @@ export function unitShade(activation, h) {
  * each shows its class's probability in that class's colour.
  * @param {import("../model/numerics.js").Net} net @param {number} size @returns {Generator<void, Sheet>}
  */
-export function* sampleUnits(net, size) {
+export function* sampleUnits(net, size, edge = RULES.edge) {
   const { sizes } = net;
   const area = size * size;
   const [output, outputs] = [firstRow(sizes, sizes.length - 1), sizes[sizes.length - 1]];
   const sheet = blankSheet(size, output + outputs);
   for (let from = 0; from < area; from += BLOCK) {
-    const rows = forward(net, lattice(size), from);
+    const rows = forward(net, lattice(size, edge), from);
     const count = Math.min(BLOCK, area - from);
     for (let row = 0; row < output; row++) {
       const activation = row < sizes[0] ? "linear" : net.activation;

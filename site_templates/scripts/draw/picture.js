@@ -15,6 +15,8 @@ export class Picture {
   points = [];
   /** @type {Point[]} Drawn hollow. */
   test = [];
+  /** How far it reaches from the origin, in scaled units. */
+  edge = RULES.edge;
   /** Drawn between the heatmap and the points. */
   under = () => {};
   /** Drawn last. */
@@ -43,7 +45,7 @@ export class Picture {
 
   paint() {
     const { surface, field } = this;
-    const range = [-RULES.edge, RULES.edge];
+    const range = [-this.edge, this.edge];
     surface.map(range, range, this.margins);
     const { context, box, colours } = surface;
     surface.inside(() => {
@@ -65,7 +67,7 @@ export class Picture {
 
   pointLayer() {
     const { surface, points, test, radius } = this;
-    const of = [points, test.length && test, surface.looks];
+    const of = [points, test.length && test, surface.looks, this.edge, surface.box.left];
     if (!this.layer?.of.every((kept, i) => kept === of[i])) {
       const image = blankCanvas(surface.canvas.width, surface.canvas.height);
       const context = contextOf(image);

@@ -3,6 +3,7 @@
 import { fill, find } from "../dom.js";
 import { Errand } from "../scheduler.js";
 import { sampleField } from "../model/field.js";
+import { RULES } from "../model/rules.js";
 import { word } from "../words.js";
 import { showClasses } from "./legend.js";
 import { DASHED, drawLines, drawNote } from "./marks.js";
@@ -14,7 +15,8 @@ import { drawTicks, featureTicks, marginFor } from "./ticks.js";
 const FINE_LATTICE = 220;
 /** In ems. */
 const TICKS_MARGIN = 2.2;
-const REST_MS = 120;
+/** How long a picture must stay before it is drawn finely. */
+export const REST_MS = 120;
 
 /** How finely a network can be sampled on every frame. @param {Net} net */
 export function quickLattice({ weights }) {
@@ -49,6 +51,7 @@ export class Plane extends Picture {
     this.test = showTest ? data.test : [];
     if (data === this.data) return;
     this.data = data;
+    this.edge = data.edge ?? RULES.edge;
     this.ticks = [0, 1].map((axis) => featureTicks(data, axis));
     const [across, up] = data.features.map((name, axis) =>
       data.log?.[axis] ? word("plane.log_axis", { name }) : name,
@@ -76,8 +79,8 @@ export class Plane extends Picture {
 
   /** @param {Net} net @param {Net | undefined} ghost @param {(net: Net) => number} size */
   *sample(net, ghost, size) {
-    const field = yield* sampleField(net, size(net));
-    this.ghost = ghost ? (yield* sampleField(ghost, quickLattice(ghost))).lines : [];
+    const field = yield* sampleField(net, size(net), this.edge);
+    this.ghost = ghost ? (yield* sampleField(ghost, quickLattice(ghost), this.edge)).lines : [];
     this.field = field;
     this.sampled = net;
     this.surface.redraw();
@@ -92,7 +95,7 @@ export class Plane extends Picture {
     super.paint();
     surface.inside(() => {
       drawLines(surface, this.ghost, { colour: surface.colours.muted, width: 1.5, dash: DASHED });
-      if (this.field?.undecided) drawNote(surface, word("plane.undecided"), [0, 1.12]);
+      if (this.field?.undecided) drawNote(surface, word("plane.undecided"), [0, 0.9 * this.edge]);
       this.overlays.forEach((overlay) => overlay());
     });
     drawTicks(surface, across, up);

@@ -70,8 +70,8 @@ export function logTicks(low, high, most = 6) {
  * The ticks of one of a plane's axes: in the data's own units, at their scaled places.
  * @param {import("../model/datasets.js").Dataset} data @param {number} axis @returns {Tick[]}
  */
-export function featureTicks({ center, spread, log }, axis) {
-  const [low, high] = [-1, 1].map((side) => center[axis] + side * RULES.edge * spread[axis]);
+export function featureTicks({ center, spread, log, edge = RULES.edge }, axis) {
+  const [low, high] = [-1, 1].map((side) => center[axis] + side * edge * spread[axis]);
   const ticks = log?.[axis] ? logTicks(low, high) : roundTicks(low, high, 4.9);
   return ticks.map(({ at, text }) => ({ at: (at - center[axis]) / spread[axis], text }));
 }

@@ -1,5 +1,7 @@
 // Points, in the scaled units that networks see, and the names and units to show them in.
 
+import { RULES } from "./rules.js";
+
 /**
  * @typedef {object} Point
  * @property {number} x1
@@ -18,6 +20,7 @@
  * @property {number[]} center
  * @property {number[]} spread
  * @property {boolean[]} [log] Whether each feature was scaled from its log₁₀.
+ * @property {number} [edge] How far its plane reaches, if further than usual.
  * @property {Point[]} points
  * @property {Point[]} test
  */
@@ -26,12 +29,28 @@
 /** @type {WeakMap<Place[], import("./numerics.js").Batch>} */
 const batchOfPoints = new WeakMap();
 
-/** @param {any} chunk @returns {Dataset} */
+/** @type {WeakMap<object, Dataset>} */
+const datasetOfChunk = new WeakMap();
+
+/** The same chunk always gives the same object. @param {any} chunk @returns {Dataset} */
 export function readDataset(chunk) {
+  const known = datasetOfChunk.get(chunk);
+  if (known) return known;
   /** @type {(part: {x: Float32Array, y: number[], values?: number[][]}) => Point[]} */
   const read = ({ x, y, values }) =>
     y.map((label, i) => ({ x1: x[i], x2: x[y.length + i], y: label, values: values?.[i] }));
-  return { ...chunk, points: read(chunk.points), test: chunk.test ? read(chunk.test) : [] };
+  const points = read(chunk.points);
+  // Scaled points already fill the plane, and only their outliers lie beyond it.
+  const edge = chunk.scaled ? RULES.edge : edgeFor(points);
+  const data = { ...chunk, edge, points, test: chunk.test ? read(chunk.test) : [] };
+  datasetOfChunk.set(chunk, data);
+  return data;
+}
+
+/** How far a plane must reach to hold these points. @param {Place[]} points */
+export function edgeFor(points) {
+  const reach = points.reduce((most, { x1, x2 }) => Math.max(most, Math.abs(x1), Math.abs(x2)), 0);
+  return reach <= RULES.edge ? RULES.edge : 1.04 * reach;
 }
 
 /**

@@ -1,6 +1,5 @@
 // A network's scores over the plane: sampling them, and tracing its boundary.
 
-import { asBatch } from "./datasets.js";
 import { BLOCK, firstRow, forward } from "./numerics.js";
 import { RULES } from "./rules.js";
 
@@ -13,36 +12,35 @@ import { RULES } from "./rules.js";
  */
 /** @typedef {number[][]} Line Its corners, each [x₁, x₂]. */
 
-/** @type {Map<number, import("./numerics.js").Batch>} */
+/** @type {Map<number, import("./numerics.js").Batch>} The last lattice of each size. */
 const latticeOfSize = new Map();
 
 /** Where one of `size` lattice points lies. @param {number} index @param {number} size */
-export function coordinate(index, size) {
-  return RULES.edge * ((2 * index) / (size - 1) - 1);
+export function coordinate(index, size, edge = RULES.edge) {
+  return edge * ((2 * index) / (size - 1) - 1);
 }
 
 /** @param {number} size */
-export function lattice(size) {
-  const batch =
-    latticeOfSize.get(size) ??
-    asBatch(
-      Array.from({ length: size * size }, (_, i) => ({
-        x1: coordinate(i % size, size),
-        x2: coordinate(Math.floor(i / size), size),
-      })),
-    );
-  latticeOfSize.set(size, batch);
-  return batch;
+export function lattice(size, edge = RULES.edge) {
+  const kept = latticeOfSize.get(size);
+  if (kept?.x1[0] === -edge) return kept;
+  const [x1, x2, y] = [0, 1, 2].map(() => new Float64Array(size * size));
+  for (let i = 0; i < y.length; i++) {
+    x1[i] = coordinate(i % size, size, edge);
+    x2[i] = coordinate(Math.floor(i / size), size, edge);
+  }
+  latticeOfSize.set(size, { x1, x2, y });
+  return { x1, x2, y };
 }
 
 /**
  * @param {import("./numerics.js").Net} net @param {number} size @returns {Generator<void, Field>}
  */
-export function* sampleField(net, size) {
+export function* sampleField(net, size, edge = RULES.edge) {
   const { sizes } = net;
   const [area, outputs] = [size * size, sizes[sizes.length - 1]];
   const z = new Float32Array(outputs * area);
-  const batch = lattice(size);
+  const batch = lattice(size, edge);
   const last = firstRow(sizes, sizes.length - 1);
   for (let from = 0; from < area; from += BLOCK) {
     const rows = forward(net, batch, from);
@@ -52,15 +50,15 @@ export function* sampleField(net, size) {
     }
     yield;
   }
-  return asField(z, size);
+  return asField(z, size, edge);
 }
 
 /** @param {Float32Array} z @param {number} size @returns {Field} */
-export function asField(z, size) {
+export function asField(z, size, edge = RULES.edge) {
   const area = size * size;
   if (z.length === area) {
     const undecided = isUndecided(z);
-    return { size, z, undecided, lines: undecided ? [] : traceBoundary(z, size) };
+    return { size, z, undecided, lines: undecided ? [] : traceBoundary(z, size, edge) };
   }
   const { first, second } = leaders(z, area);
   /** How far a class is ahead of its best rival. @param {number} c */
@@ -75,7 +73,7 @@ export function asField(z, size) {
     (c, i) => z[c * area + i] - z[second[i] * area + i] < RULES.undecided,
   );
   // Two classes share each border. The earlier one draws it, or dashes would fill each other in.
-  const lines = leads.flatMap((ahead, c) => traceBoundary(ahead, size, (i) => first[i] >= c));
+  const lines = leads.flatMap((ahead, c) => traceBoundary(ahead, size, edge, (i) => first[i] >= c));
   return { size, z, undecided, lines: undecided ? [] : lines };
 }
 
@@ -113,10 +111,11 @@ export function isUndecided(z) {
 /**
  * Marching squares. Edge 2i runs right from lattice point i, and edge 2i + 1 runs up from it.
  * @param {Float32Array} z @param {number} size
+ * @param {number} reach How far the lattice extends from the origin.
  * @param {(i: number) => boolean} borders Whether to draw the border with the lattice point i.
  * @returns {Line[]}
  */
-export function traceBoundary(z, size, borders = () => true) {
+export function traceBoundary(z, size, reach = RULES.edge, borders = () => true) {
   /** @type {Map<number, number>} From the edge where the line enters a cell to where it leaves. */
   const next = new Map();
   for (let row = 0; row < size - 1; row++) {
@@ -140,7 +139,7 @@ export function traceBoundary(z, size, borders = () => true) {
     const [i, up] = [edge >> 1, edge & 1];
     const t = z[i] / (z[i] - z[i + (up ? size : 1)]) || 0;
     return [(i % size) + t * (1 - up), Math.floor(i / size) + t * up].map((k) =>
-      coordinate(k, size),
+      coordinate(k, size, reach),
     );
   };
   const reached = new Set(next.values());

@@ -69,6 +69,21 @@ export function stepsOf(run) {
   return run.frames.map(({ step }) => step);
 }
 
+/** The frame that a run shows at a step. @param {Run} run @param {number} step */
+export function frameAt(run, step) {
+  return run.frames[indexAtStep(stepsOf(run), step)];
+}
+
+/** Every step at which any of these runs has a frame, rising. @param {Run[]} runs */
+export function allSteps(runs) {
+  return [...new Set(runs.flatMap(stepsOf))].sort((a, b) => a - b);
+}
+
+/** The step that an option or a phrase names. Anything but a number is the last. @param {unknown} step */
+export function asStep(step) {
+  return typeof step === "number" ? step : Infinity;
+}
+
 /**
  * A network's frame, scored on `data`. It yields after each block of points.
  * @param {number} step @param {import("./numerics.js").Net} net
