@@ -16,6 +16,7 @@ RULES = {
     "rounding": ROUNDING,
     "hopping": 0.01,
     "overfitting": {"times": 1.25, "nats": 0.05},
+    "tie": 1e-4,
     "momentum": 0.9,
     "adam": {"b1": 0.9, "b2": 0.999, "eps": 1e-8},
     "features": ["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"],

@@ -12,6 +12,7 @@ import {
   slopeAfterForward,
   softmax,
 } from "./numerics.js";
+import { RULES } from "./rules.js";
 
 /** @typedef {import("./numerics.js").Net} Net */
 /** @typedef {import("./datasets.js").Place} Place */
@@ -105,15 +106,25 @@ function crossEntropy(rows, at, outputs, y) {
   return Math.log(total) + top - rows[at + y * BLOCK];
 }
 
-/** The likeliest class at each place. @param {Net} net @param {Place[]} places */
+/** How far apart a point's scores are. @param {Float64Array} rows @param {number} at @param {number} outputs */
+function scoreRange(rows, at, outputs) {
+  if (outputs === 1) return Math.abs(rows[at]);
+  const scores = Array.from({ length: outputs }, (_, c) => rows[at + c * BLOCK]);
+  return Math.max(...scores) - Math.min(...scores);
+}
+
+/** The likeliest class at each place, or −1 where the scores are too close to tell. @param {Net} net @param {Place[]} places */
 export function predictions(net, places) {
   const { sizes } = net;
   const last = firstRow(sizes, sizes.length - 1) * BLOCK;
-  const classes = new Uint8Array(places.length);
+  const outputs = sizes[sizes.length - 1];
+  const classes = new Int8Array(places.length);
   for (let from = 0; from < places.length; from += BLOCK) {
     const rows = forward(net, asBatch(places), from);
-    for (let p = 0; p < Math.min(BLOCK, places.length - from); p++)
-      classes[from + p] = winner(rows, last + p, sizes[sizes.length - 1]);
+    for (let p = 0; p < Math.min(BLOCK, places.length - from); p++) {
+      const decided = scoreRange(rows, last + p, outputs) > RULES.tie;
+      classes[from + p] = decided ? winner(rows, last + p, outputs) : -1;
+    }
   }
   return classes;
 }

@@ -13,11 +13,15 @@ export function isSolved(balanced) {
 }
 
 /**
- * Whether the loss is above where the run, and any change to it, began.
+ * Whether the loss is above that of a guess, and above where the run, and any change to it, began.
  * @param {Run} run @param {Frame} frame
  */
-export function lossRose({ frames, origin, edited }, frame) {
-  const start = Math.max(frames[0].loss || 0, edited ? origin.loss : 0);
+export function lossRose({ data, frames, origin, edited }, frame) {
+  const start = Math.max(
+    frames[0].loss || 0,
+    edited ? origin.loss : 0,
+    Math.log(data.classes.length),
+  );
   return frame.loss > start + RULES.rounding;
 }
 
@@ -27,7 +31,9 @@ export function outcomeAt(run, frame) {
   if (run.divergedAt !== null && frame.step >= last.step) return "diverged";
   if (run.outcome && frame === last) return run.outcome;
   if (isSolved(frame.balanced)) return "solved";
-  return lossRose(run, frame) || (frame.hopping ?? 0) >= RULES.hopping ? "unstable" : "unsolved";
+  return lossRose(run, frame) || (frame.hopping ?? 0) >= RULES.hopping - RULES.rounding
+    ? "unstable"
+    : "unsolved";
 }
 
 /**

@@ -6,6 +6,7 @@
  * @property {number} hopping The share of points that hop between classes in an unstable run.
  * @property {{times: number, nats: number}} overfitting How far past its lowest the test loss
  *   of an overfitted run is, by both measures.
+ * @property {number} tie Scores that are nearer than this choose a class by rounding alone.
  * @property {number} momentum
  * @property {{b1: number, b2: number, eps: number}} adam
  * @property {string[]} features

@@ -138,7 +138,10 @@ export class Trainer {
       ahead.advance(steps);
       return predictions(ahead.net, this.points);
     });
-    return now.filter((own, i) => own !== next[i] && own === after[i]).length / now.length;
+    const hops = now.filter(
+      (own, i) => own === after[i] && own !== next[i] && Math.min(own, next[i]) >= 0,
+    );
+    return hops.length / now.length;
   }
 }
 
