@@ -30,7 +30,7 @@ def visit(browser, site):
 
     def visit(suffix="", *, url=None, size=(1280, 900), expected="", **options):
         url = url or (site / "index.html").as_uri()
-        home = ("data:", "blob:", "about:", url.rpartition("/")[0])
+        home = ("data:", "blob:", "about:", url.rpartition("/")[0], site.as_uri())
         viewport = dict(zip(("width", "height"), size, strict=True))
         contexts.append(browser.new_context(viewport=viewport, **options))
         page = contexts[-1].new_page()

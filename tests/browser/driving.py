@@ -22,6 +22,7 @@ OFFLINE = [
     "--disable-quic",
 ]
 NUMERICS = Path(__file__).parents[2] / "site_templates" / "scripts/model/numerics.js"
+PHONE = {"size": (360, 740), "has_touch": True, "is_mobile": True}
 FITS = """(root) => root.scrollHeight <= root.clientHeight && root.scrollWidth <= root.clientWidth
     && root.offsetHeight <= innerHeight && root.offsetWidth <= innerWidth"""
 """Whether all of a figure is on the screen, with nothing to scroll to."""
@@ -52,9 +53,15 @@ def baked(dataset, activation, width, rate):
     ).select()
 
 
+def figure_names(page):
+    return page.locator("figure").evaluate_all(
+        "all => all.map((figure) => figure.id.replace('figure-', ''))"
+    )
+
+
 class Figure:
     def __init__(self, page, name):
-        self.page, self.root = page, page.locator(f'[data-figure="{name}"]')
+        self.page, self.root = page, page.locator(f"#figure-{name}")
         self.root.evaluate("root => root.scrollIntoView()")
         self.settle()
 

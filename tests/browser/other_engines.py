@@ -76,7 +76,10 @@ class Page:
         """Which of the element's pixels, and of those 30 above it, are not paper."""
         box = self.run("return arguments[0].getBoundingClientRect().toJSON()", element)
         screen = Image.open(io.BytesIO(self.driver.get_screenshot_as_png())).convert("L")
-        return np.asarray(screen.crop((box["left"], box["top"] - 30, box["right"], box["bottom"] + 8))) < 200
+        return (
+            np.asarray(screen.crop((box["left"], box["top"] - 30, box["right"], box["bottom"] + 8)))
+            < 200
+        )
 
 
 @pytest.fixture
@@ -159,8 +162,10 @@ def test_present_fits_goes_on_and_comes_back(page):
     button.click()
     page.until(lambda: page.run("return document.querySelector('.presenting')"))
     page.until(
-        lambda: page.press(Keys.PAGE_DOWN)
-        or page.run("return document.querySelector('.presenting').id") != "figure-weights"
+        lambda: (
+            page.press(Keys.PAGE_DOWN)
+            or page.run("return document.querySelector('.presenting').id") != "figure-weights"
+        )
     )
     page.until(lambda: page.run(f"return ({FITS})(document.querySelector('.presenting'))"))
     page.press(Keys.ESCAPE)

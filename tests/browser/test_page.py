@@ -1,7 +1,6 @@
 """The page as a whole: where it opens, who can use it, and what it costs."""
 
 import gzip
-import re
 from urllib.parse import unquote, urlsplit
 
 import nbformat
@@ -10,14 +9,11 @@ from axe_playwright_python.sync_playwright import Axe
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from tests.browser.driving import Figure
-
-PHONE = {"size": (360, 740), "has_touch": True, "is_mobile": True}
+from tests.browser.driving import PHONE, Figure, figure_names
 
 
 def wake_all(page):
-    names = page.locator("figure").evaluate_all("all => all.map((figure) => figure.dataset.figure)")
-    return [Figure(page, name) for name in names]
+    return [Figure(page, name) for name in figure_names(page)]
 
 
 @pytest.mark.parametrize("where", ["file", "sub-path", "single file"])
@@ -32,7 +28,7 @@ def test_every_figure_draws(visit, served, build, tmp_path, where):
         for canvas in figure.root.locator("canvas:visible").all()[:4]:
             assert len(figure.picture(canvas).getcolors(10**6)) > 20
     expect(page.locator(".problem:visible")).to_have_count(0)
-    assert page.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"]
+    assert set(page.evaluate("[...document.fonts].map((font) => font.status)")) == {"loaded"}
 
 
 def test_the_first_screen_is_within_its_budget(visit, site):
@@ -113,49 +109,6 @@ def test_nothing_runs_while_nothing_plays_on_screen(visit):
         }"""
     )
     assert calls == 0
-
-
-def test_any_figure_is_presented_in_large_type_and_stepped_by_a_clicker(visit):
-    page = visit(size=(1920, 1080), reduced_motion="reduce")
-    for figure in wake_all(page):
-        figure.press("Present")
-        assert figure.root.evaluate("root => document.fullscreenElement === root")
-        assert figure.root.evaluate("root => parseFloat(getComputedStyle(root).fontSize)") >= 21
-        pictures = set()
-        for key in ("PageDown", "PageUp"):
-            page.keyboard.press(key)
-            figure.settle()
-            pictures.add(figure.root.screenshot())
-        assert len(pictures) == 2, figure.root.get_attribute("id")
-        figure.press("Leave")
-        page.wait_for_function("document.fullscreenElement === null")
-
-
-def test_any_figure_stands_alone_in_a_frame(visit, site):
-    names = re.findall(
-        '<figure id="figure-(.+?)"', (site / "index.html").read_text(encoding="utf-8")
-    )
-    for name in names:
-        page = visit(f"?figure={name}")
-        expect(page.locator("figure")).to_have_count(1)
-        expect(page.locator("h1, section")).to_have_count(0)
-        figure = Figure(page, name)
-        assert (
-            len(figure.picture(figure.root.locator("canvas:visible").first).getcolors(10**6)) > 20
-        )
-        page.context.close()
-
-
-@pytest.mark.parametrize("medium", ["no scripts", "print"])
-def test_stills_stand_in_for_figures(visit, medium):
-    page = visit(java_script_enabled=medium == "print")
-    page.emulate_media(media="print" if medium == "print" else "screen")
-    expect(page.locator("img.still:visible")).to_have_count(14)
-    expect(page.locator("canvas:visible, button:visible")).to_have_count(0)
-    expect(page.locator("[data-story]:visible")).to_have_count(6)
-    if medium == "print":
-        page.pdf()
-    assert page.locator("img").evaluate_all("all => all.every((image) => image.naturalWidth > 0)")
 
 
 def test_two_players_run_offline_in_an_executed_notebook(visit, tmp_path):

@@ -61,7 +61,7 @@ export function fitToWindow(root) {
   });
   root.classList.add("fitted");
   fit();
-  [root, ...root.children].forEach((element) => observer.observe(element));
+  [root, ...root.children].forEach((element) => observer.observe(element, { box: "border-box" }));
   return () => {
     observer.disconnect();
     cancelAnimationFrame(request);

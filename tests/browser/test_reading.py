@@ -1,0 +1,109 @@
+"""Finding one's way through the essay, on a screen, on paper and without scripts."""
+
+import base64
+import io
+import re
+
+import pytest
+from fontTools.ttLib import TTFont
+from playwright.sync_api import expect
+
+from tests.browser.driving import PHONE, Figure, figure_names
+
+
+@pytest.mark.parametrize("options", [{"size": (1280, 720)}, PHONE])
+def test_the_guide_says_where_the_reader_is_and_leads_elsewhere(visit, options):
+    page = visit(reduced_motion="reduce", **options)
+    guide, titles = page.locator(".guide"), page.locator("section > h2")
+    expect(guide).to_be_hidden()
+    for index in (5, 2):
+        titles.nth(index).evaluate("title => title.scrollIntoView()")
+        expect(guide.locator("summary")).to_have_text(titles.nth(index).text_content())
+    guide.locator("summary").click()
+    expect(guide.locator("a[aria-current]")).to_contain_text(titles.nth(2).text_content())
+    guide.locator("a").last.click()
+    expect(titles.last).to_be_in_viewport()
+    expect(guide.locator(".sheet")).to_be_hidden()
+
+
+@pytest.mark.parametrize("options", [{"size": (1280, 720)}, PHONE])
+def test_a_phrase_and_its_figure_are_in_view_together(visit, options):
+    page = visit(reduced_motion="reduce", **options)
+    cue, quoted = page.locator(".cue"), 0
+    for phrase in page.locator("a.case").all()[::3]:
+        phrase.evaluate("phrase => phrase.scrollIntoView({block: 'center'})")
+        phrase.evaluate("phrase => phrase.click()")
+        figure = page.locator(phrase.get_attribute("href"))
+        expect(figure.locator(":is(canvas, svg):visible").first).to_be_in_viewport(ratio=0.9)
+        if not phrase.evaluate(
+            "phrase => (({top, bottom}) => top >= 0 && bottom <= innerHeight)"
+            "(phrase.getBoundingClientRect())"
+        ):
+            quoted += 1
+            expect(cue.locator("q")).to_have_text(phrase.text_content())
+            cue.get_by_role("button").click()
+        expect(phrase).to_be_in_viewport()
+        expect(cue).to_be_hidden()
+    assert quoted or options is not PHONE
+
+
+@pytest.mark.parametrize("lack", ["scripts off", "scripts blocked", "old browser", "print"])
+def test_stills_stand_in_for_figures(visit, served, lack):
+    page = visit(url=served, java_script_enabled=lack != "scripts off", expected="Content Security")
+    if lack == "scripts blocked":
+        policy = {"content-security-policy": "script-src 'none'", "content-type": "text/html"}
+        page.route(served, lambda route: route.fulfill(response=route.fetch(), headers=policy))
+    if lack == "old browser":
+        page.add_init_script("delete window.DecompressionStream")
+    page.reload()
+    page.emulate_media(media="print" if lack == "print" else "screen")
+    expect(page.locator("img.still:visible")).to_have_count(len(figure_names(page)))
+    expect(page.locator("canvas:visible, button:visible, .try:visible")).to_have_count(0)
+    for still in page.locator("img.still").all():
+        still.evaluate("still => still.scrollIntoView()")
+        expect(still).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_a_stills_words_can_be_read_on_a_phone(site):
+    stills = list(site.rglob("*.svg"))
+    assert stills
+    for path in stills:
+        svg = path.read_text(encoding="utf-8")
+        scale = 358 / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
+        sizes = re.findall(r"font(?:-size)?: (?:\w+ )*?([\d.]+)px", svg)
+        assert min(map(float, sizes), default=10) * scale >= 7.5, path.name
+
+
+def test_in_print_the_answers_come_last_in_order(visit):
+    page = visit()
+    answers = page.locator(".question .answer")
+    expect(answers.first).to_be_hidden()
+    page.locator(".question summary").first.click()
+    expect(answers.first).to_be_visible()
+    expect(page.locator(".answers")).to_be_hidden()
+    page.emulate_media(media="print")
+    expect(answers.first).to_be_hidden()
+    expect(page.locator("section:last-of-type ~ .answers > ol > li:visible")).to_have_text(
+        answers.all_text_contents()
+    )
+
+
+def test_right_to_left_mirrors_the_prose_but_not_the_plots(visit):
+    figure = Figure(visit(), "weights")
+    figure.page.evaluate("document.dir = 'rtl'")
+    figure.settle()
+    plane, side, up = (
+        figure.root.locator(s).bounding_box()["x"] for s in (".plane", ".side", ".up")
+    )
+    assert side < plane <= up < figure.canvas.bounding_box()["x"]
+    assert figure.page.evaluate("document.documentElement.scrollWidth") == 1280
+
+
+def test_the_fonts_carry_their_licence_and_not_their_reserved_name(site):
+    html = (site / "index.html").read_text(encoding="utf-8")
+    fonts = re.findall(r'data:font/woff2;base64,([^"]+)', html)
+    assert len(fonts) == 5
+    for font in fonts:
+        names = TTFont(io.BytesIO(base64.b64decode(font)))["name"]
+        assert "Open Font License" in names.getDebugName(13)
+        assert names.getBestFullName().startswith("Article")
