@@ -1,118 +1,129 @@
-"""`animate`: a GIF of a run.
+"""`animate`: a GIF or an MP4 of one run, or of several side by side."""
 
-Matplotlib draws what stays still, once. Each frame is then painted straight into the GIF's
-palette, which skips both the redraw and the colour quantisation that make FuncAnimation slow.
-"""
-
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, findfont
-from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from numpy.typing import ArrayLike
+from PIL import Image
 
 from jaxboundary.core.checks import InputError, check_count
-from jaxboundary.core.grid import Extent, Lattice
-from jaxboundary.data.points import Floats, Points
+from jaxboundary.core.grid import Extent
+from jaxboundary.data.points import Floats, Points, PointsLike
 from jaxboundary.experiments.files import PathLike, replacing
-from jaxboundary.experiments.model import Model, check_drawable
-from jaxboundary.experiments.outcomes import percent
-from jaxboundary.plots.boundary import view_of
-from jaxboundary.plots.drawing import HEAT, draw_legend, draw_points, name_axes
-from jaxboundary.plots.palette import LIGHT, UNDECIDED
-from jaxboundary.plots.subjects import network_scores
+from jaxboundary.plots.courses import as_courses
+from jaxboundary.plots.drawing import Colours, class_colours
+from jaxboundary.plots.naming import describe_score, name_courses
+from jaxboundary.plots.scene import Scene, set_scene
+from jaxboundary.plots.stage import Stage
 
-HEAT_LEVELS, INK_LEVELS = 49, 8
-STILL_LEVELS = 256 - HEAT_LEVELS - INK_LEVELS
-LATTICE_SIZE = 128
-LAST_FRAME_MS = 1500
-Pixels = NDArray[np.uint8]
+RESOLUTION = 128
+LAST_FRAME_SECONDS = 1.5
+MOST_PANELS = 16
+MOST_FPS = {".gif": 50, ".mp4": 120}
+"""Browsers slow down a GIF whose frames last less than 20 ms."""
 
 
-def animate(model: Model, path: PathLike, *, size: int = 480, fps: int = 20) -> Path:
-    """Write the run as a looping GIF, `size` pixels square, and return its path.
+def animate(
+    model: Any,
+    path: PathLike,
+    *,
+    x: ArrayLike | Points | None = None,
+    y: ArrayLike | None = None,
+    size: int | None = None,
+    fps: float = 20,
+    test: PointsLike | bool | None = None,
+    extent: Extent | None = None,
+    colors: Colours | None = None,
+    logits: bool = False,
+) -> Path:
+    """Write a film of the training, and return its path.
 
-    A run that diverged plays up to its last finite frame.
+    A run that diverged plays up to its last finite frame. The last frame is held for 1.5 s.
+
+    Args:
+        model: A Model, a Run, or a list of anyone's classifiers, which are then the frames. Up to
+            16 runs, in a list, dict, Sweep or stack, play side by side on one timeline.
+        path: Ends in .gif, which loops, or in .mp4, which needs the `video` extra.
+        x: Points for what has none, with `y`, `test`, `extent`, `colors` and `logits` as in
+            `plot_boundary`.
+        size: Of each square panel, in pixels: 480 for one, or 320 each for several.
+        fps: Frames a second: up to 50 in a GIF, and 120 in an MP4.
     """
-    check_drawable(model)
-    if Path(path).suffix.lower() != ".gif":
-        raise InputError(f"path must end in .gif, but is {str(path)!r}.")
-    duration = round(1000 / check_count("fps", fps, most=50))
-    extent = view_of(model.points)
-    stage = _Stage(model.points, extent, check_count("size", size, 160, 2000))
-    grid = model.scale(Lattice(LATTICE_SIZE, extent, 1).points())
-    run, frames = model.run, []
+    if (suffix := Path(path).suffix.lower()) not in MOST_FPS:
+        raise InputError(f"path must end in .gif or .mp4, but is {str(path)!r}.")
+    if isinstance(fps, bool) or not isinstance(fps, Real) or not 0.1 <= fps <= MOST_FPS[suffix]:
+        raise InputError(f"fps must be from 0.1 to {MOST_FPS[suffix]} in {suffix}, but is {fps!r}.")
+    courses = as_courses(model)
+    count = check_count("the number of runs side by side", len(courses), most=MOST_PANELS)
+    size = check_count("size", (480 if count == 1 else 320) if size is None else size, 160, 2000)
+    scenes = [set_scene(course, x, y, test, extent=extent, logits=logits) for course in courses]
+    colours = class_colours(colors, max((scene.class_names for scene in scenes), key=len))
+    titles = name_courses(courses, numbered=count > 1)
+    columns = count if count <= 3 else int(np.ceil(count**0.5))
     with replacing(path) as file:
-        for i, step in enumerate(run.steps):
-            if i and step == model.diverged_at:
-                break
-            z = network_scores(run.at(i), grid).reshape(LATTICE_SIZE, LATTICE_SIZE)
-            accuracy = percent(float(run.accuracy[i]))
-            caption = f"step {step:,}    loss {run.loss[i]:.3g}    accuracy {accuracy}"
-            frames.append(stage.paint(z, caption))
-        durations = [duration] * (len(frames) - 1) + [LAST_FRAME_MS]
-        frames[0].save(
-            file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0,
-            optimize=False,
-        )  # fmt: skip
+        write = _write_gif if suffix == ".gif" else _write_mp4
+        write(file, _frames(scenes, Stage(scenes, titles, colours, columns, size)), float(fps))
     return Path(path)
 
 
-class _Stage:
-    """Axes, legend and points as palette indices, with a window for the heatmap."""
+def _frames(scenes: list[Scene], stage: Stage) -> Iterator[Image.Image]:
+    """One for each step that any run recorded. The others wait at their latest snapshot."""
+    steps = [scene.course.steps[: max(scene.course.finite_frames, 1)] for scene in scenes]
+    for step in np.unique(np.concatenate(steps)):
+        yield stage.paint([_panel(scene, step, short=len(scenes) > 1) for scene in scenes])
 
-    def __init__(self, points: Points, extent: Extent, size: int) -> None:
-        figure = Figure(figsize=(4.8, 4.8), dpi=size / 4.8 + 1e-6, facecolor="none")
-        figure.set_layout_engine("constrained", rect=(0, 0.06, 0.99, 0.93))
-        ax = figure.add_subplot(facecolor="none", xlim=extent[:2], ylim=extent[2:])
-        name_axes(ax, *points.feature_names)
-        draw_legend(ax, draw_points(ax, points), points.class_names)
-        canvas: Any = FigureCanvasAgg(figure)
-        canvas.draw()
-        layer = Image.fromarray(np.asarray(canvas.buffer_rgba()))
-        flat = Image.alpha_composite(Image.new("RGBA", layer.size, LIGHT.paper), layer)
-        still = flat.convert("RGB").quantize(STILL_LEVELS)
-        self.still: Pixels = np.asarray(still) + np.uint8(HEAT_LEVELS + INK_LEVELS)
-        self.still[np.asarray(layer)[..., 3] == 0] = HEAT_LEVELS  # Quantising tints bare paper.
-        left, bottom, right, top = map(round, ax.bbox.extents)
-        self.window = np.s_[size - top : size - bottom, left:right]
-        self.clear = np.asarray(layer)[..., 3][self.window] < 128
-        heat = HEAT(np.linspace(0, 1, HEAT_LEVELS))[:, :3]
-        ink = np.linspace(to_rgb(LIGHT.paper), to_rgb(LIGHT.ink), INK_LEVELS)
-        ramps = (255 * np.concatenate([heat, ink])).round().astype(int).ravel().tolist()
-        self.palette = ramps + (still.getpalette() or [])
-        self.font = ImageFont.truetype(findfont(FontProperties(family="DejaVu Sans")), size / 36)
-        self.strip = size // 16
 
-    def paint(self, scores: Floats, caption: str) -> Image.Image:
-        """One frame."""
-        pixels = self.still.copy()
-        np.copyto(pixels[self.window], self._field(scores), where=self.clear)
-        text = Image.new("L", (len(pixels), self.strip))
-        middle = (text.width / 2, text.height / 2)
-        ImageDraw.Draw(text).text(middle, caption, INK_LEVELS - 1, self.font, anchor="mm")
-        pixels[-self.strip :] = HEAT_LEVELS + np.asarray(text)
-        frame = Image.fromarray(pixels)
-        frame.putpalette(self.palette)
-        return frame
+def _panel(scene: Scene, step: int, *, short: bool) -> tuple[Floats | None, str]:
+    course = scene.course
+    frame = max(int(np.searchsorted(course.steps, step, "right")) - 1, 0)
+    if frame >= course.finite_frames:
+        return None, f"diverged by {course.caption(course.finite_frames)}"
+    found = scene.metrics(frame)
+    names = [name for name in ("loss", "accuracy", "test_accuracy") if name in found]
+    scores = [describe_score(name, found[name]) for name in names[-2 if short else 0 :]]
+    z = scene.field(frame, *scene.view.nodes(RESOLUTION)).z
+    return z, "    ".join([course.caption(frame), *scores])
 
-    def _field(self, scores: Floats) -> Pixels:
-        coarse = np.nan_to_num(scores[::-1]).clip(-1e15, 1e15).astype(np.float32)
-        height, width = self.clear.shape
-        centres = (0.5, 0.5, LATTICE_SIZE - 0.5, LATTICE_SIZE - 0.5)
-        z = np.asarray(
-            Image.fromarray(coarse).resize((width, height), Image.Resampling.BILINEAR, centres)
-        )
-        levels: Pixels = ((np.tanh(z / 2) + 1) * ((HEAT_LEVELS - 1) / 2) + 0.5).astype(np.uint8)
-        if np.abs(coarse).max() >= UNDECIDED:
-            # |z| over its slope is the distance to the boundary in pixels, which smooths the line.
-            rise, run = np.gradient(z)
-            slope, reach = np.sqrt(rise * rise + run * run), np.abs(z)
-            near = reach < 1.4 * slope
-            cover = np.minimum(1.5 - reach[near] / slope[near], 1)
-            levels[near] = HEAT_LEVELS + (cover * (INK_LEVELS - 1)).round()
-        return levels
+
+def _write_gif(file: BinaryIO, frames: Iterator[Image.Image], fps: float) -> None:
+    """A GIF counts in hundredths of a second, so it is each frame's start that is rounded."""
+    first, *rest = frames
+    starts = 10 * np.floor(100 / fps * np.arange(len(rest) + 1) + 0.5).astype(int)
+    durations = [*np.diff(starts).tolist(), round(1000 * max(LAST_FRAME_SECONDS, 1 / fps))]
+    first.save(
+        file, "GIF", save_all=True, append_images=rest, loop=0, optimize=False,
+        duration=durations if rest else durations[0],
+    )  # fmt: skip
+
+
+def _write_mp4(file: BinaryIO, frames: Iterator[Image.Image], fps: float) -> None:
+    try:
+        from imageio_ffmpeg import write_frames
+    except ImportError:
+        raise InputError(
+            "an MP4 needs an encoder, which is not installed. Run `pip install imageio-ffmpeg`, "
+            "or write a .gif."
+        ) from None
+    frame = next(frames)
+    with TemporaryDirectory() as folder:
+        video = Path(folder, "run.mp4")
+        # H.264 wants even sides, and players want its index first.
+        options = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-movflags", "+faststart"]
+        options += ["-crf", "18", "-preset", "veryfast"]
+        encoder = write_frames(
+            str(video), frame.size, fps=fps, codec="libx264", quality=None, macro_block_size=1,
+            output_params=options,
+        )  # fmt: skip
+        with closing(encoder):
+            encoder.send(None)
+            for each in chain([frame], frames):
+                encoder.send(pixels := each.convert("RGB").tobytes())
+            for _ in range(round(LAST_FRAME_SECONDS * fps) - 1):
+                encoder.send(pixels)
+        file.write(video.read_bytes())

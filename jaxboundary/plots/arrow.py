@@ -8,7 +8,7 @@ from jaxboundary.data.points import Floats
 from jaxboundary.plots.palette import LIGHT
 
 LENGTH = 46
-"""In points."""
+"""In points, at full size."""
 
 
 class WeightArrow(Annotation):
@@ -18,15 +18,18 @@ class WeightArrow(Annotation):
     worked out anew, in pixels, at each draw.
     """
 
-    def __init__(self, line: Floats, weights: Floats) -> None:
-        self.ends, self.weights = line[[0, -1]], weights
+    def __init__(self, line: Floats, weights: Floats, size: float = 1) -> None:
+        middle = len(line) // 2
+        self.ends, self.length = line[[max(middle - 4, 0), min(middle + 4, len(line) - 1)]], LENGTH * size
+        self.signs = np.sign(weights)
         super().__init__(
             "w",
             xy=tuple(self.ends.mean(axis=0)),
             xytext=(0, LENGTH),
             textcoords="offset points",
-            arrowprops={"arrowstyle": "<|-", "color": LIGHT.accent, "lw": 2, "shrinkB": 0},
+            arrowprops={"arrowstyle": "<|-", "color": LIGHT.accent, "lw": 1 + size, "shrinkB": 0},
             color=LIGHT.accent,
+            fontsize=6 + 4 * size,
             fontweight="bold",
             ha="center",
             va="center",
@@ -37,11 +40,10 @@ class WeightArrow(Annotation):
     def draw(self, renderer: RendererBase) -> None:
         """Aim, then draw."""
         assert self.axes is not None
-        foot, along = np.array(self.xy), 1e-3 * (self.ends[1] - self.ends[0])
-        spans = np.abs([np.ptp(self.axes.get_xlim()), np.ptp(self.axes.get_ylim())])
-        uphill = 1e-3 * np.sign(self.weights) * spans
-        origin, *others = self.axes.transData.transform([foot, foot + along, foot + uphill])
-        (dx, dy), side = (point - origin for point in others)
+        # On log axes a neuron of plain features curves, so this takes the line where it stands.
+        ends = self.axes.transData.transform(self.ends)
+        uphill = self.signs * np.where([self.axes.xaxis_inverted(), self.axes.yaxis_inverted()], -1, 1)
+        dx, dy = ends[1] - ends[0]
         normal = np.array([-dy, dx]) / np.hypot(dx, dy)
-        self.xyann = tuple(LENGTH * normal * np.sign(normal @ side))
+        self.xyann = tuple(self.length * normal * np.sign(normal @ uphill))
         super().draw(renderer)

@@ -1,99 +1,153 @@
-"""`plot_loss`: loss against steps, for one run or several."""
+"""`plot_loss`: the loss, or any other metric, against steps."""
 
-from collections import Counter
-from collections.abc import Iterable
-from itertools import cycle
+from collections.abc import Sequence
+from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from numpy.typing import ArrayLike, NDArray
 
-from jaxboundary.core.checks import InputError
-from jaxboundary.core.run import Run
-from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.sweeping import AXES
-from jaxboundary.plots.drawing import axes_or_new, draw_legend, name_axes
-from jaxboundary.plots.palette import LIGHT
+from jaxboundary.core.checks import InputError, check_name
+from jaxboundary.data.points import Floats, Points, PointsLike
+from jaxboundary.plots.courses import Course, as_courses
+from jaxboundary.plots.drawing import axes_or_new, draw_legend, line_width, name_axes
+from jaxboundary.plots.naming import name_courses, spell
+from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
+from jaxboundary.plots.replay import step_by_step
+from jaxboundary.plots.scene import run_metrics, set_scene
+from jaxboundary.plots.ticks import plain
 
-COLOURS = (
-    LIGHT.ink,
-    LIGHT.negative,
-    LIGHT.positive,
-    LIGHT.accent,
-    LIGHT.test,
-    "#c2344d",
-    "#8a7a1a",
-)
+COLOURS = (LIGHT.ink, *(LIGHT_CLASSES[i] for i in (0, 1, 2, 3, 5, 7, 8, 4, 9)))
 MOST_LINEAR_STEPS = 200
 MOST_LINEAR_LOSS = 20
+RAMP_KEYS = 5
 
 
-def plot_loss(trained: Model | Run | Iterable[Model], ax: Axes | None = None) -> Axes:
-    """Draw loss curves into `ax`, or a new Axes, and return it.
+def plot_loss(
+    trained: Any,
+    ax: Axes | None = None,
+    *,
+    metric: str = "loss",
+    x: ArrayLike | Points | None = None,
+    y: ArrayLike | None = None,
+    test: PointsLike | None = None,
+    logits: bool = False,
+) -> Axes:
+    """Draw learning curves into `ax`, or a new Axes, and return it.
 
-    One run shows its training and test loss. Several, such as `result.where(width=8)`, show
-    their training losses, named by the settings that differ. A dotted line marks the loss of
-    always guessing the class shares.
+    A line joins only steps that follow each other. A snapshot that stands alone is a dot, since
+    anything may have happened in between. `steps_per_frame=1` measures every step.
+
+    Args:
+        trained: A Model, a Run, a Sweep, a stack, or a list or dict of runs; or checkpoints.
+            One run shows its test curve too. Several are named by the settings that differ.
+        metric: Any name in the runs' `metrics`.
+        x: The points that checkpoints are scored on, with `y`, `test` and `logits` as in
+            `plot_boundary`. Runs have their own records.
     """
-    items = list(trained) if isinstance(trained, Iterable) else [trained]
-    if not items or not all(isinstance(item, Model | Run) for item in items):
-        raise InputError(f"plot_loss takes a Model, a Run or several Models, but got {trained!r}.")
-    models = [item for item in items if isinstance(item, Model)]
-    runs = [item.run if isinstance(item, Model) else item for item in items]
-    if stacks := [run.loss.shape for run in runs if run.loss.ndim != 1]:
-        raise InputError(f"plot_loss takes single runs, but got a stack of shape {stacks[0]}.")
+    courses = step_by_step(as_courses(trained))
+    series = [_series(course, x, y, test, logits) for course in courses]
+    for each in series:
+        if np.ndim(each[check_name("metric", metric, list(each))]) != 1:
+            raise InputError(f"metric must be one number a frame, but {metric!r} is an array.")
     ax = axes_or_new(ax, (5.6, 3.6))
-    names = [f"run {i + 1}" for i in range(len(runs))] if len(runs) > 1 else ["training"]
-    if len(models) == len(runs) > 1:
-        names = name_runs(models, ", ")
-    handles = [
-        ax.plot(run.steps, run.loss, color=colour, linewidth=1.5)[0]
-        for run, colour in zip(runs, cycle(COLOURS))
+    colours, named = style_courses(courses)
+    lines = [
+        draw_measured(ax, course.steps, course.steps, each[metric], colour)
+        for course, each, colour in zip(courses, series, colours, strict=True)
     ]
-    if len(runs) > len(COLOURS):
-        handles, names = [], []
-    elif len(runs) == 1 and runs[0].test_loss is not None:
-        handles += ax.plot(runs[0].steps, runs[0].test_loss, "--", color=LIGHT.test, linewidth=1.5)
-        names.append("test")
-    if len(levels := {guessing_loss(model.points.y.mean()) for model in models}) == 1:
-        handles.append(ax.axhline(levels.pop(), color=LIGHT.muted, linestyle=":", linewidth=1))
-        names.append("guessing")
-    name_axes(ax, "step", "loss (nats)")
+    keys = [(lines[i], name) for i, name in named.items()]
+    label = spell(metric)
+    if len(courses) == 1 and (held_out := series[0].get(f"test_{metric}")) is not None:
+        line = draw_measured(ax, courses[0].steps, courses[0].steps, held_out, LIGHT.test)
+        line.set(marker="^", linewidth=0.7 * line.get_linewidth(), zorder=1.9)
+        keys, label = [(lines[0], "training"), (line, "test")], metric
+    is_loss = metric in ("loss", "test_loss")
+    levels = {guessing_loss(course.model.points) for course in courses if course.model}
+    if metric == "loss" and levels and np.ptp(list(levels)) < 1e-3:
+        guess = ax.axhline(min(levels), color=LIGHT.muted, linestyle=":", linewidth=1, zorder=1)
+        keys.append((guess, "guessing"))
+    if is_loss:  # Zero is kept in view without fixing the limits, which a log scale then resets.
+        ax.update_datalim([(0, 0)])
+        lines[0].sticky_edges.y.append(0)  # type: ignore[union-attr]
+        ax.autoscale_view()
+        if ax.get_ylim()[1] > MOST_LINEAR_LOSS and ax.get_yscale() == "linear":
+            ax.set_yscale("symlog", linthresh=1)
+    _scale_steps(ax, courses)
+    name_axes(ax, courses[0].unit, f"{label} (nats)" if is_loss else label)
+    if ax.get_xscale() == "linear":
+        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    if metric.endswith("accuracy"):
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.spines[["top", "right"]].set_visible(False)
-    if (last := max(int(run.steps[-1]) for run in runs)) > MOST_LINEAR_STEPS:
-        ax.set_xscale("symlog", linthresh=1, linscale=0.3)
-        ax.xaxis.set_major_formatter("{x:,.0f}")
-    if ax.get_ylim()[1] > MOST_LINEAR_LOSS:
-        ax.set_yscale("symlog", linthresh=1)
-    ax.set(xlim=(0, last), ylim=(0, None))
-    if handles:
-        draw_legend(ax, handles, names)
+    if keys:
+        draw_legend(ax, *zip(*keys, strict=True))
     return ax
 
 
-def guessing_loss(share: float) -> float:
-    """The loss of giving every point this probability, the positive class's share."""
-    return float(-share * np.log(share) - (1 - share) * np.log(1 - share))
+def draw_measured(
+    ax: Axes, steps: NDArray[Any], across: NDArray[Any], up: NDArray[Any], colour: Any
+) -> Line2D:
+    """A line through each stretch of consecutive steps, and a dot for each snapshot alone."""
+    gaps = np.diff(steps) > 1
+    alone = np.append(True, gaps) & np.append(gaps, True)
+    breaks = np.flatnonzero(gaps) + 1 if not alone.all() else np.array([], int)
+    across, up = (np.insert(np.asarray(v, float), breaks, np.nan) for v in (across, up))
+    size = line_width(ax) * (1.6 if alone.sum() > 40 else 3)
+    style: Any = {"linestyle": "none"} if alone.all() else {"linewidth": line_width(ax)}
+    [line] = ax.plot(across, up, color=colour, marker="o", markeredgewidth=0, **style)
+    line.set(markersize=size * alone.any(), markevery=np.insert(alone, breaks, False).tolist())
+    return line
 
 
-def describe(axis: str, value: object) -> str:
-    """One setting in a few words."""
-    if axis == "width":
-        return f"width {value}" if value else "neuron"
-    if axis == "learning_rate":
-        return "optimiser" if value is None else f"rate {value:g}"
-    return f"{axis.replace('_', ' ')} {value}" if axis in ("seed", "weight_decay") else str(value)
+def style_courses(courses: Sequence[Course]) -> tuple[list[Any], dict[int, str]]:
+    """A colour for each, and the names of those that the legend shows.
+
+    Where there are too many to tell apart, seeds share a colour, and then colours form a ramp.
+    """
+    if len(courses) == 1 and not courses[0].name:
+        return [COLOURS[0]], {0: "diverged"} if courses[0].diverged else {}
+    names = name_courses(courses, numbered=len(courses) <= len(COLOURS))
+    if len(courses) > len(COLOURS):
+        names = name_courses(courses, without=("seed", "data_seed"), numbered=False)
+    else:
+        names = [n + " (diverged)" * c.diverged for n, c in zip(names, courses, strict=True)]
+    groups = list(dict.fromkeys(names))
+    palette: Any = COLOURS
+    shown = groups
+    if len(groups) > len(COLOURS):
+        palette = matplotlib.colormaps["viridis"](np.linspace(0, 0.9, len(groups)))
+        shown = [groups[round(i)] for i in np.linspace(0, len(groups) - 1, RAMP_KEYS)]
+    colours = dict(zip(groups, palette, strict=False))
+    return [colours[name] for name in names], {names.index(name): name for name in shown if name}
 
 
-def name_runs(models: list[Model], separator: str, across: str = "") -> list[str]:
-    """Each run by the settings that vary, besides `across`. Runs still alike get numbers."""
-    records = [model.record() for model in models]
-    varying = [a for a in (*AXES, "weight_decay") if len({record[a] for record in records}) > 1]
-    seen: Counter[tuple[str, ...]] = Counter()
-    names = []
-    for record in records:
-        words = [describe(axis, record[axis]) for axis in varying if axis != across]
-        place = (str(record.get(across)), *words)
-        seen[place] += 1
-        numbered = seen[place] > 1 or not (words or across)
-        names.append(separator.join(words + [f"run {seen[place]}"] * numbered))
-    return names
+def guessing_loss(points: Points) -> float:
+    """The loss of giving every point the classes' shares as its probabilities."""
+    shares = points.counts[points.counts > 0] / len(points)
+    return float(-shares @ np.log(shares))
+
+
+def _series(course: Course, x: Any, y: Any, test: Any, logits: bool) -> dict[str, Floats]:
+    if course.run:
+        return {name: np.asarray(values) for name, values in run_metrics(course.run).items()}
+    if x is None:
+        raise InputError("x and y must be given with classifiers, which keep no record of a loss.")
+    scene = set_scene(course, x, y, test, logits=logits)
+    rows = [scene.metrics(frame) for frame in range(len(course.steps))]
+    return {name: np.array([row.get(name, np.nan) for row in rows]) for name in rows[-1]}
+
+
+def _scale_steps(ax: Axes, courses: Sequence[Course]) -> None:
+    """A long run's steps go on a log axis, which begins at the first step that was measured."""
+    last = max(int(course.steps[-1]) for course in courses)
+    first = min(int(course.steps[course.steps > 0].min(initial=last)) for course in courses)
+    if last > MOST_LINEAR_STEPS and last >= 100 * first and ax.get_xscale() == "linear":
+        ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(first)), linscale=0.3)
+    ax.xaxis.set_major_formatter(FuncFormatter(plain))
+    ax.set_xmargin(0.02)
+    ax.update_datalim([(last, 0)], updatey=False)
+    ax.autoscale_view()

@@ -1,95 +1,176 @@
-"""Anything that `plot_boundary` can draw, as one function from points to scores."""
+"""Asking anyone's classifier what it thinks, whichever library made it."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
-from typing import Any, NamedTuple
+import sys
+from typing import Any, Literal, NamedTuple
 
+import jax
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network, logits
-from jaxboundary.data.points import Floats, Points, as_features, as_points, points_like
-from jaxboundary.experiments.model import Model, check_drawable
+from jaxboundary.data.points import Floats
+
+SURE = 1e-12
+"""The least probability, which keeps logarithms finite."""
+OUTLIER_LABELS = np.array([1, -1])
 
 
-class Subject(NamedTuple):
-    """Scores that are 0 on the boundary, the points to show, and whether it is one neuron."""
+class Answer(NamedTuple):
+    """A classifier's verdict on n points.
 
-    score: Callable[[Floats], Floats]
-    points: Points | None
-    is_neuron: bool = False
+    Attributes:
+        classes: Its k labels, or 0 to k − 1 where it knows none.
+        chosen: For each point, the index in `classes` of what it predicts.
+        scores: (n, k). Logits if it has probabilities, margins if it has those, or else 0.
+    """
+
+    classes: NDArray[Any]
+    chosen: NDArray[np.intp]
+    scores: Floats
+    kind: Literal["probability", "margin", "label"]
 
 
-def as_subject(model: Any, x: ArrayLike | Points | None, y: ArrayLike | None) -> Subject:
-    """Tell a Model, a Network, a scikit-learn classifier and a plain function apart."""
-    data: Any = x if y is None else (x, y)
-    if isinstance(model, Model):
-        own = check_drawable(model).points
-        points = own if x is None else points_like(data, own)
-        return Subject(model.decision_function, points, not model.settings.hidden)
-    given = None
-    if x is not None:
-        # Points of one class say nothing of the other, but the model may.
-        known = np.asarray(getattr(model, "classes_", (0, 1)))
-        alike = y is not None and len(np.unique(y)) == 1 and len(known) == 2
-        given = points_like(data, as_points((np.eye(2), known))) if alike else as_points(data)
-    if given:
-        as_features(given.x, columns=2)
-    if isinstance(model, Network):
-        return Subject(partial(network_scores, model), given, not model.hidden)
-    if hasattr(model, "predict"):
-        return _classifier(model, given)
-    if callable(model):
-        return Subject(lambda grid: _log_odds(model(grid), len(grid)), given)
-    raise InputError(
-        "model must be a fitted Model, a Network, a scikit-learn classifier or a function from "
-        f"points to probabilities, but is a {type(model).__name__}."
-    )
+def is_classifier(model: Any) -> bool:
+    """Whether `ask` takes it. Pipelines, forests and layer stacks can also be iterated."""
+    return isinstance(model, Network) or callable(model) or role_of(model) is not None
+
+
+def role_of(model: Any) -> str | None:
+    """What scikit-learn calls this kind of estimator. Anything else that predicts is ""."""
+    if hasattr(model, "__sklearn_tags__") and not isinstance(model, type):
+        return str(model.__sklearn_tags__().estimator_type or "")
+    return "" if hasattr(model, "predict") else None
+
+
+def is_unsupervised(model: Any) -> bool:
+    """Whether it made its classes up, so that they have nothing to do with the points' labels."""
+    return role_of(model) in ("clusterer", "density_estimator", "outlier_detector")
+
+
+def gives_logits(model: Any, x: Floats) -> bool:
+    """Whether it is a neural network whose one output is, at some of `x`, no probability."""
+    keras = callable(model) and hasattr(model, "predict") and not hasattr(model, "classes_")
+    if not (keras or _is_module(model, "torch.nn") or _is_module(model, "equinox")):
+        return False
+    output = _output(model, x)
+    return output.dtype.kind == "f" and output.size == len(x) and not _within_unit(output)
 
 
 def network_scores(net: Network, x: Floats) -> Floats:
-    """`logits` on the host."""
+    """`logits` on the host: (n,) for two classes, else (n, k)."""
     return np.asarray(logits(net, x), dtype=np.float64)
 
 
-def _classifier(model: Any, points: Points | None) -> Subject:
-    classes = np.asarray(getattr(model, "classes_", ()))
-    if len(classes) != 2:
+def ask(model: Any, x: Floats, *, as_logits: bool = False, brief: bool = False) -> Answer:
+    """The model's answer for the rows of `x`.
+
+    `as_logits` is how to read a lone output. A `brief` answer does not ask twice for the scores.
+    """
+    if isinstance(model, Network):
+        return _from_logits(network_scores(model, x))
+    output = _output(model, x)
+    if output.shape[:1] != (len(x),) or output.ndim > 2:
+        raise InputError(f"model must answer for each of {len(x)} points, but gave {output.shape}.")
+    output = output.reshape(len(x), -1)
+    known = OUTLIER_LABELS if role_of(model) == "outlier_detector" else None
+    known = getattr(model, "classes_", known)
+    if output.dtype.kind == "f" and np.isnan(output).any():
+        where = x[np.isnan(output).any(axis=1)][0].tolist()
+        raise InputError(f"model must give numbers, but gave nan at {where}. Choose an extent.")
+    if output.shape[1] > 1:
+        if known is not None and len(known) != output.shape[1]:
+            raise InputError(f"model must predict one label a point, but gave {output.shape}.")
+        chances = _within_unit(output) and np.allclose(output.sum(axis=1), 1, atol=1e-2)
+        answer = _from_logits(_log(output) if chances else output.astype(np.float64))
+        return answer if known is None else answer._replace(classes=np.asarray(known))
+    column = output[:, 0]
+    if known is not None and np.isin(column, known).all():
+        return _from_labels(None if brief else model, x, column, np.asarray(known))
+    if as_logits:
+        return _from_logits(column.astype(np.float64))
+    if column.dtype.kind == "f" and _within_unit(column):
+        return _from_logits(_log(column) - _log(1 - column))
+    if column.dtype.kind == "f" and (column != column.round()).any():
         raise InputError(
-            f"model must be fitted to two classes, but has classes_ {classes.tolist()}."
+            "model must give labels or probabilities from 0 to 1, but gave "
+            f"{column[np.abs(column - 0.5).argmax()]:.4g}. If those are logits, pass logits=True."
         )
-    if points is None:
-        raise InputError("x and y must be given with a scikit-learn classifier, to set the view.")
-    names = tuple(getattr(model, "feature_names_in_", ()))
-    if names and names == points.feature_names[::-1]:
-        points = replace(points, x=points.x[:, ::-1], feature_names=names)
-
-    def score(grid: Floats) -> Floats:
-        table: Any = grid
-        if names:
-            import pandas  # It was fitted on a data frame, and warns when given anything else.
-
-            table = pandas.DataFrame(grid, columns=list(names))
-        if hasattr(model, "predict_proba"):
-            return _log_odds(model.predict_proba(table), len(grid))
-        if hasattr(model, "decision_function"):
-            return np.ravel(model.decision_function(table))
-        return _log_odds(model.predict(table) == classes[1], len(grid))
-
-    # Points that name the same two classes in the other order would swap the colours.
-    if classes.tolist() == points.classes[::-1].tolist():
-        return Subject(lambda grid: -score(grid), points)
-    return Subject(score, points)
+    return _from_labels(None if brief else model, x, column, np.unique(column))
 
 
-def _log_odds(probabilities: ArrayLike, n: int) -> Floats:
-    p = np.asarray(probabilities, dtype=np.float64)
-    if p.shape not in ((n,), (n, 1), (n, 2)):
-        raise InputError(f"model must give {n} probabilities for {n} points, but gave {p.shape}.")
-    p = p.reshape(n, -1)[:, -1]
-    if not (valid := (p >= 0) & (p <= 1)).all():
-        raise InputError(f"model must give probabilities from 0 to 1, but gave {p[~valid][0]}.")
-    p = p.clip(1e-6, 1 - 1e-6)
-    return np.log(p / (1 - p))
+def _from_logits(z: Floats) -> Answer:
+    scores = np.column_stack([np.zeros(len(z)), z]) if z.ndim == 1 else z
+    chosen = (z > 0).astype(np.intp) if z.ndim == 1 else z.argmax(axis=1)
+    return Answer(np.arange(scores.shape[1]), chosen, scores, "probability")
+
+
+def _from_labels(model: Any, x: Floats, labels: NDArray[Any], classes: NDArray[Any]) -> Answer:
+    """What `predict` said, with whatever the model offers of how sure it is."""
+    scores = np.zeros((len(x), 0))
+    answer = Answer(classes, (labels[:, None] == classes).argmax(axis=1), scores, "label")
+    if hasattr(model, "predict_proba"):
+        chances = np.asarray(model.predict_proba(_table(model, x)), np.float64).reshape(len(x), -1)
+        scores = _log(np.hstack([1 - chances, chances]) if chances.shape[1] == 1 else chances)
+        if not hasattr(model, "classes_") and np.isin(labels, range(scores.shape[1])).all():
+            answer = answer._replace(classes=np.arange(scores.shape[1]), chosen=labels.astype(int))
+        answer = answer._replace(scores=scores, kind="probability")
+    elif hasattr(model, "decision_function"):
+        scores = np.asarray(model.decision_function(_table(model, x)), np.float64)
+        if scores.size == len(x):
+            sign = -1 if role_of(model) == "outlier_detector" else 1
+            scores = _from_logits(sign * scores.ravel()).scores
+        answer = answer._replace(scores=scores, kind="margin")
+    pairwise = getattr(model, "decision_function_shape", "") == "ovo" and answer.kind == "margin"
+    if answer.scores.shape[1] == len(answer.classes) and not (pairwise and len(classes) > 2):
+        return answer
+    return answer._replace(scores=np.zeros((len(x), len(answer.classes))), kind="label")
+
+
+def _output(model: Any, x: Floats) -> NDArray[Any]:
+    if hasattr(model, "predict"):
+        quiet = {"verbose": 0, "batch_size": 4096} if _is_module(model, "keras", "Model") else {}
+        return np.asarray(model.predict(_table(model, x), **quiet))
+    if not callable(model):
+        raise InputError(
+            f"model must predict the class of a new point, but this {type(model).__name__} cannot."
+        )
+    if _is_module(model, "equinox"):
+        return np.asarray(jax.vmap(sys.modules["equinox"].nn.inference_mode(model))(x))
+    if _is_module(model, "torch.nn"):
+        return _torch_output(model, x)
+    return np.asarray(model(x))
+
+
+def _torch_output(model: Any, x: Floats) -> NDArray[Any]:
+    """In evaluation mode, so that dropout is off and batch statistics are left alone."""
+    torch = sys.modules["torch"]
+    like = next(model.parameters(), torch.zeros(()))
+    modes = {module: module.training for module in model.modules()}
+    try:
+        with torch.no_grad():
+            return np.asarray(model.eval()(torch.tensor(x).to(like)).cpu().double())
+    finally:
+        for module, mode in modes.items():
+            module.training = mode
+
+
+def _table(model: Any, x: Floats) -> Any:
+    """`x` as a model that was fitted on a data frame wants it."""
+    if (names := getattr(model, "feature_names_in_", None)) is None:
+        return x
+    import pandas
+
+    return pandas.DataFrame(x, columns=list(names))
+
+
+def _is_module(model: Any, library: str, base: str = "Module") -> bool:
+    return isinstance(model, getattr(sys.modules.get(library), base, ()))
+
+
+def _within_unit(values: NDArray[Any]) -> bool:
+    return bool(values.min() >= 0 and values.max() <= 1)
+
+
+def _log(chances: NDArray[Any]) -> Floats:
+    return np.log(np.maximum(chances.astype(np.float64), SURE))

@@ -1,0 +1,107 @@
+"""Words for settings, metrics and runs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from jaxboundary.experiments.outcomes import percent
+from jaxboundary.plots.courses import Course
+from jaxboundary.plots.ticks import plain
+
+WORDS = {
+    "n": "points",
+    "optimizer": "optimiser",
+    "init_scale": "starting scale",
+    "l1": "L1",
+    "loss": "training loss",
+    "accuracy": "training accuracy",
+    "balanced_accuracy": "balanced training accuracy",
+}
+VALUES = {
+    "relu": "ReLU", "gelu": "GELU", "silu": "SiLU", "leaky_relu": "leaky ReLU",
+    "gd": "plain descent", "adam": "Adam", "cosine_adam": "cosine Adam", "newton": "Newton",
+}  # fmt: skip
+NOTHING = {
+    "batch_size": "full batch",
+    "feature_map": "plain features",
+    "class_weight": "unweighted",
+    "learning_rate": "own rate",
+}
+
+
+def spell(name: str) -> str:
+    """A setting's or metric's name, for an axis."""
+    return WORDS.get(name, name.replace("_", " "))
+
+
+def spell_value(setting: str, value: Any) -> str:
+    """A setting's value alone, for a tick."""
+    if value is None:
+        return NOTHING.get(setting, "default")
+    if isinstance(value, tuple | list):
+        return ("×" if setting == "width" else " ").join(map(str, value))
+    if isinstance(value, float):
+        return plain(float(f"{value:.6g}"))
+    return str(value) if setting == "dataset" else VALUES.get(str(value), str(value))
+
+
+def describe(setting: str, value: Any) -> str:
+    """One setting and its value in a few words."""
+    text = spell_value(setting, value)
+    if setting == "width" and not value:
+        return "neuron"
+    if setting in ("dataset", "activation", "optimizer") or (value is None and setting in NOTHING):
+        return text
+    if setting in ("n", "classes"):
+        return f"{text} {spell(setting)}"
+    short = {"learning_rate": "rate", "feature_map": "features"}
+    return f"{short.get(setting) or spell(setting)} {text}"
+
+
+def describe_score(metric: str, value: float) -> str:
+    """One metric and its value in a few words, which say whose accuracy it is."""
+    short = {"accuracy": "train", "test_accuracy": "test", "balanced_accuracy": "balanced"}
+    if metric in short:
+        return f"{short[metric]} {percent(value)}"
+    return f"{metric.replace('_', ' ')} {plain(float(f'{value:.3g}'))}"
+
+
+def settings_of(course: Course) -> dict[str, Any]:
+    """What is known of how it was trained. Only a Model remembers."""
+    if not course.model:
+        return {}
+    record = course.model.record()
+    return {k: record[k] for k in ("dataset", "activation", "width", "learning_rate", "seed", "weight_decay")}
+
+
+def varying(records: Sequence[dict[str, Any]]) -> list[str]:
+    """The settings that differ between the runs that have them."""
+    names = dict.fromkeys(name for record in records for name in record)
+    return [n for n in names if len({repr(record[n]) for record in records if n in record}) > 1]
+
+
+def name_courses(
+    courses: Sequence[Course],
+    separator: str = ", ",
+    without: Sequence[str] = (),
+    *,
+    numbered: bool = True,
+) -> list[str]:
+    """Each by the user's name for it, or else by the settings that differ, but for `without`.
+
+    Those that are still alike, in `without` too, are `numbered`.
+    """
+    records = list(map(settings_of, courses))
+    shown = [name for name in varying(records) if name not in without]
+    kinds = [type(course.checkpoints[0]).__name__ if course.checkpoints else "" for course in courses]
+    names, places = [], []
+    for course, record, kind in zip(courses, records, kinds, strict=True):
+        words = [describe(name, record[name]) for name in shown if name in record]
+        names.append([course.name] if course.name else words or [kind] * (len(set(kinds)) > 1))
+        places.append(repr([names[-1], *map(record.get, without)]))
+    seen, totals = Counter[str](), Counter(places)
+    for course, words, place in zip(courses, names, places, strict=True):
+        seen[place] += 1
+        if numbered and (totals[place] > 1 or not (any(words) or without)):
+            words.append(f"{'run' if course.run else 'model'} {seen[place]}")
+    return [separator.join(filter(None, words)) for words in names]

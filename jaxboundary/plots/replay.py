@@ -1,0 +1,2 @@
+def step_by_step(courses):
+    return courses
