@@ -1,7 +1,7 @@
 """`animate`: a GIF or an MP4 of one run, or of several side by side."""
 
+import subprocess
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import chain
 from numbers import Real
 from pathlib import Path
@@ -104,26 +104,28 @@ def _write_gif(file: BinaryIO, frames: Iterator[Image.Image], fps: float) -> Non
 
 def _write_mp4(file: BinaryIO, frames: Iterator[Image.Image], fps: float) -> None:
     try:
-        from imageio_ffmpeg import write_frames
+        from imageio_ffmpeg import get_ffmpeg_exe
     except ImportError:
         raise InputError(
             "an MP4 needs an encoder, which is not installed. Run `pip install imageio-ffmpeg`, "
             "or write a .gif."
         ) from None
     frame = next(frames)
+    source = f"-f rawvideo -pix_fmt rgb24 -s {frame.width}x{frame.height} -r {fps} -i -"
+    # Players want even sides, this pixel format, and the index at the start of the file.
+    even = "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white"
+    codec = (
+        f"-vf {even} -c:v libx264 -pix_fmt yuv420p -crf 18 -preset veryfast -movflags +faststart"
+    )
     with TemporaryDirectory() as folder:
         video = Path(folder, "run.mp4")
-        # H.264 wants even sides, and players want its index first.
-        options = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white", "-movflags", "+faststart"]
-        options += ["-crf", "18", "-preset", "veryfast"]
-        encoder = write_frames(
-            str(video), frame.size, fps=fps, codec="libx264", quality=None, macro_block_size=1,
-            output_params=options,
-        )  # fmt: skip
-        with closing(encoder):
-            encoder.send(None)
+        command = [get_ffmpeg_exe(), "-v", "error", *source.split(), *codec.split(), str(video)]
+        with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
+            assert encoder.stdin is not None
             for each in chain([frame], frames):
-                encoder.send(pixels := each.convert("RGB").tobytes())
+                encoder.stdin.write(pixels := each.convert("RGB").tobytes())
             for _ in range(round(LAST_FRAME_SECONDS * fps) - 1):
-                encoder.send(pixels)
+                encoder.stdin.write(pixels)
+        if encoder.returncode:
+            raise subprocess.CalledProcessError(encoder.returncode, command)
         file.write(video.read_bytes())

@@ -20,7 +20,10 @@ class WeightArrow(Annotation):
 
     def __init__(self, line: Floats, weights: Floats, size: float = 1) -> None:
         middle = len(line) // 2
-        self.ends, self.length = line[[max(middle - 4, 0), min(middle + 4, len(line) - 1)]], LENGTH * size
+        self.ends, self.length = (
+            line[[max(middle - 4, 0), min(middle + 4, len(line) - 1)]],
+            LENGTH * size,
+        )
         self.signs = np.sign(weights)
         super().__init__(
             "w",
@@ -42,7 +45,9 @@ class WeightArrow(Annotation):
         assert self.axes is not None
         # On log axes a neuron of plain features curves, so this takes the line where it stands.
         ends = self.axes.transData.transform(self.ends)
-        uphill = self.signs * np.where([self.axes.xaxis_inverted(), self.axes.yaxis_inverted()], -1, 1)
+        uphill = self.signs * np.where(
+            [self.axes.xaxis_inverted(), self.axes.yaxis_inverted()], -1, 1
+        )
         dx, dy = ends[1] - ends[0]
         normal = np.array([-dy, dx]) / np.hypot(dx, dy)
         self.xyann = tuple(self.length * normal * np.sign(normal @ uphill))

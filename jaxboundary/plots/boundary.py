@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from numpy.typing import ArrayLike
 
@@ -86,7 +86,9 @@ def plot_boundary(
     moments = [(each, each.course.checked_frame(i)) for each in scenes for i in frames]
     colours = class_colours(colors, scene.class_names)
     nodes = scene.view.nodes(resolution, for_any_scale=True)
-    fields = [each.field(i, *nodes) if i < each.course.finite_frames else None for each, i in moments]  # fmt: skip
+    fields = [
+        each.field(i, *nodes) if i < each.course.finite_frames else None for each, i in moments
+    ]
     if not (finite := [field for field in fields if field]):
         course = courses[0]
         raise InputError(
@@ -137,9 +139,8 @@ def draw_scene_points(ax: Axes, scene: Scene, colours: Sequence[str]) -> list[tu
     marks = draw_points(ax, scene.points, size, colours)
     keys = [key for key in zip(marks, scene.class_names, strict=True) if key[1]]
     if scene.test:
-        hollow = draw_points(ax, scene.test, size, colours, hollow=True)[0]
-        key = PathCollection(hollow.get_paths(), hollow.get_sizes(), fc="none", ec=LIGHT.muted)
-        keys.append((key, "test"))
+        draw_points(ax, scene.test, size, colours, hollow=True)
+        keys.append((ax.scatter([], [], 0.75 * size, "none", edgecolors=LIGHT.muted), "test"))
     return keys
 
 
@@ -219,10 +220,13 @@ def _draw_gauge(ax: Axes, field: Field | None, names: Sequence[str], colours: li
     """
     shares = (np.arange(256) + 0.5) / 256
     if not field or field.z.ndim == 3:
-        bar = draw_colorbar(ax, ScalarMappable(Normalize(0, 1)), "lead over the next class")
+        scale, slim = ScalarMappable(Normalize(0, 1)), min(20, 80 / len(names))
+        bar = draw_colorbar(ax, scale, "lead over the next class", aspect=slim)
         strips = tint(*np.meshgrid(np.arange(len(names)), shares), colours)
         bar.solids.set_visible(False)
-        bar.ax.imshow(strips, origin="lower", extent=(0, 1, 0, 1), aspect="auto")
+        bar.ax.imshow(
+            strips, origin="lower", extent=(0, 1, 0, 1), aspect="auto", interpolation="none"
+        )
         return
     if field.kind == "probability":
         z, span, name = np.log(shares / (1 - shares)) - field.offset, (0.0, 1.0), "probability of"

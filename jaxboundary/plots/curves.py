@@ -16,7 +16,6 @@ from jaxboundary.plots.courses import Course, as_courses
 from jaxboundary.plots.drawing import axes_or_new, draw_legend, line_width, name_axes
 from jaxboundary.plots.naming import name_courses, spell
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
-from jaxboundary.plots.replay import step_by_step
 from jaxboundary.plots.scene import run_metrics, set_scene
 from jaxboundary.plots.ticks import plain
 
@@ -48,7 +47,7 @@ def plot_loss(
         x: The points that checkpoints are scored on, with `y`, `test` and `logits` as in
             `plot_boundary`. Runs have their own records.
     """
-    courses = step_by_step(as_courses(trained))
+    courses = as_courses(trained)
     series = [_series(course, x, y, test, logits) for course in courses]
     for each in series:
         if np.ndim(each[check_name("metric", metric, list(each))]) != 1:
@@ -96,7 +95,7 @@ def draw_measured(
     alone = np.append(True, gaps) & np.append(gaps, True)
     breaks = np.flatnonzero(gaps) + 1 if not alone.all() else np.array([], int)
     across, up = (np.insert(np.asarray(v, float), breaks, np.nan) for v in (across, up))
-    size = line_width(ax) * (1.6 if alone.sum() > 40 else 3)
+    size = line_width(ax) * (2 if alone.sum() > 40 else 3)
     style: Any = {"linestyle": "none"} if alone.all() else {"linewidth": line_width(ax)}
     [line] = ax.plot(across, up, color=colour, marker="o", markeredgewidth=0, **style)
     line.set(markersize=size * alone.any(), markevery=np.insert(alone, breaks, False).tolist())

@@ -11,6 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.collections import PathCollection
 from matplotlib.colors import Colormap, is_color_like, to_hex
 from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.transforms import Bbox, TransformedBbox
 from numpy.typing import NDArray
@@ -116,7 +117,7 @@ def boundary_lines(z: NDArray[Any], extent: Extent) -> list[Floats]:
 def marker_area(ax: Axes, count: int) -> float:
     """In square points, so that this many markers leave most of the Axes bare."""
     side = side_of(ax)
-    return float(np.clip(400 * side**2 / max(count, 1), 1.5 + 0.6 * side, min(9 * side, 34)))
+    return float(np.clip(620 * side**2 / max(count, 1), 1.2 + 0.9 * side, min(9 * side, 34)))
 
 
 def draw_points(
@@ -152,8 +153,8 @@ def draw_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
     """Rows of keys above the plot and below any title. Names are never read as TeX."""
     size = type_size(ax, "legend.fontsize")
     key = 1.0 if all(isinstance(handle, PathCollection) for handle in handles) else 1.6
-    widths = np.array([LETTER * len(name) + key + 1.2 for name in names]) * size
-    room = 72 * ax.bbox.width / ax.figure.dpi + size
+    widths = np.array([0.9 * LETTER * len(name) + key + 1.2 for name in names]) * size
+    room = 72 * ax.bbox.width / ax.figure.dpi + 2 * size
     fitting = (
         count
         for count in range(len(names), 1, -1)
@@ -175,6 +176,8 @@ def draw_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
         if isinstance(mark, PathCollection):
             growth = KEY_AREA * size**2 / handles[0].get_sizes()[0]
             mark.set(sizes=mark.get_sizes() * growth, linewidth=min(size / 12, 0.8))
+        elif isinstance(mark, Line2D) and mark.get_markersize():
+            mark.set_markersize(0.55 * size)
     _lift_title(ax)
 
 
@@ -184,16 +187,14 @@ def _lift_title(ax: Axes) -> None:
     def place(*_: object) -> Bbox:
         legend = ax.get_legend()
         box = legend.get_window_extent() if legend and legend.get_visible() else ax.bbox
-        return box.padded(0, ax.figure.dpi / 36 * bool(legend)).transformed(
-            ax.figure.transSubfigure.inverted()
-        )
+        return box.transformed(ax.figure.transSubfigure.inverted())
 
     ax.inset_axes((0, 0, 1, 1), visible=False).set_axes_locator(place)
 
 
-def draw_colorbar(ax: Axes, scale: ScalarMappable, name: str, **options: Any) -> Any:
+def draw_colorbar(ax: Axes, scale: ScalarMappable, name: str, aspect: float = 20) -> Any:
     """A key to a range of colours beside the plot, as quiet as its axes."""
-    bar = ax.figure.colorbar(scale, ax=ax, fraction=0.06, pad=0.03, aspect=20, **options)
+    bar = ax.figure.colorbar(scale, ax=ax, fraction=1.3 / aspect, pad=0.03, aspect=aspect)
     bar.set_label(name, size=type_size(ax), parse_math=False)
     bar.ax.spines["outline"].set_edgecolor(LIGHT.rule)
     bar.ax.tick_params(which="both", color=LIGHT.rule, labelcolor=LIGHT.muted, pad=2)

@@ -71,7 +71,10 @@ def settings_of(course: Course) -> dict[str, Any]:
     if not course.model:
         return {}
     record = course.model.record()
-    return {k: record[k] for k in ("dataset", "activation", "width", "learning_rate", "seed", "weight_decay")}
+    return {
+        k: record[k]
+        for k in ("dataset", "activation", "width", "learning_rate", "seed", "weight_decay")
+    }
 
 
 def varying(records: Sequence[dict[str, Any]]) -> list[str]:
@@ -93,7 +96,9 @@ def name_courses(
     """
     records = list(map(settings_of, courses))
     shown = [name for name in varying(records) if name not in without]
-    kinds = [type(course.checkpoints[0]).__name__ if course.checkpoints else "" for course in courses]
+    kinds = [
+        type(course.checkpoints[0]).__name__ if course.checkpoints else "" for course in courses
+    ]
     names, places = [], []
     for course, record, kind in zip(courses, records, kinds, strict=True):
         words = [describe(name, record[name]) for name in shown if name in record]

@@ -10,13 +10,20 @@ from jaxboundary.core.checks import InputError
 from jaxboundary.core.grid import EXTENT, Extent
 from jaxboundary.core.network import Network
 from jaxboundary.data.features import column_order
-from jaxboundary.data.points import MOST_CLASSES, Floats, Points, as_points, features_like, points_like
+from jaxboundary.data.points import (
+    MOST_CLASSES,
+    Floats,
+    Points,
+    as_points,
+    features_like,
+    points_like,
+)
 from jaxboundary.experiments.model import check_drawable
 from jaxboundary.plots.classes import Places, match_classes, own_classes
-from jaxboundary.plots.subjects import Answer, ask, gives_logits, is_unsupervised
 from jaxboundary.plots.courses import Course
 from jaxboundary.plots.drawing import margins
 from jaxboundary.plots.palette import UNDECIDED
+from jaxboundary.plots.subjects import Answer, ask, gives_logits, is_unsupervised, network_scores
 from jaxboundary.plots.view import View, checked_view, grid_points, view_around
 
 NEVER = -1e3
@@ -69,16 +76,21 @@ class Scene:
 
     def field(self, frame: int, columns: Floats, rows: Floats) -> Field:
         """One frame's scores at the nodes of a grid."""
-        _, chosen, scores, kind = self.answer(frame, grid_points(columns, rows))
-        z = scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
-        is_own = isinstance(self.course.at(frame), Network)
-        field = Field(z, kind) if is_own else _as_predicted(z, chosen, kind)
+        subject, grid = self.course.at(frame), grid_points(columns, rows)
+        if model := self.course.model:  # Its classes are in order already.
+            z, kind = network_scores(subject, model.sample.scaling.apply(grid)), "probability"
+        else:
+            _, chosen, scores, kind = self.answer(frame, grid)
+            z = scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+        field = Field(z, kind) if isinstance(subject, Network) else _as_predicted(z, chosen, kind)
         return field._replace(z=field.z.reshape(len(rows), len(columns), *z.shape[1:]))
 
     def metrics(self, frame: int) -> dict[str, float]:
         """What a run recorded at one frame, or else what a checkpoint scores on the points."""
         if self.course.run:
-            return {name: float(values[frame]) for name, values in run_metrics(self.course.run).items()}
+            return {
+                name: float(values[frame]) for name, values in run_metrics(self.course.run).items()
+            }
         found = {}
         for prefix, points in (("", self.points), ("test_", self.test)):
             if points and not is_unsupervised(self.course.at(frame)):
@@ -90,8 +102,13 @@ class Scene:
         return {name: float(value) for name, value in found.items()}
 
 
-def run_metrics(run):
-    return {n: getattr(run, n) for n in ("loss", "accuracy", "test_loss", "test_accuracy") if getattr(run, n) is not None}
+def run_metrics(run: Any) -> dict[str, Any]:
+    """A run's records by name."""
+    return {
+        n: getattr(run, n)
+        for n in ("loss", "accuracy", "test_loss", "test_accuracy")
+        if getattr(run, n) is not None
+    }
 
 
 def set_scene(
@@ -192,7 +209,7 @@ def _cast(scene: Scene, data: Any) -> Scene:
 def _as_predicted(z: Floats, chosen: NDArray[np.intp], kind: str) -> Field:
     """Bend the scores until they agree with `predict`, which may have a threshold of its own."""
     offset, unit = 0.0, 1.0
-    least = FLAT if kind == "label" else 2 * UNDECIDED
+    least = FLAT if kind == "label" else UNDECIDED
     if kind == "margin":
         lead = np.abs(z) if z.ndim == 1 else np.max(margins(z[None]), axis=0)
         unit = float(np.quantile(lead, 0.75)) / 2 or 1.0

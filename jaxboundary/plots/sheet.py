@@ -133,7 +133,12 @@ def _arrange(
     tops = [describe(across, record[check_name("across", across, record)]) for record in records]
     sides = name_courses(courses, "\n", [across])
     rows, columns = list(dict.fromkeys(sides)), list(dict.fromkeys(tops))
-    return list(zip(map(rows.index, sides), map(columns.index, tops), strict=True)), rows, columns, []
+    return (
+        list(zip(map(rows.index, sides), map(columns.index, tops), strict=True)),
+        rows,
+        columns,
+        [],
+    )
 
 
 def _cell(scene: Scene, *, own: bool = True) -> Cell:

@@ -34,7 +34,12 @@ class Stage:
     """Axes, legends and points for each scene, with a window for its wash and a strip for text."""
 
     def __init__(
-        self, scenes: Sequence[Scene], titles: Sequence[str], colours: list[str], columns: int, size: int
+        self,
+        scenes: Sequence[Scene],
+        titles: Sequence[str],
+        colours: list[str],
+        columns: int,
+        size: int,
     ) -> None:
         with context("default"):  # The palette assumes dark ink on white.
             layer, boxes = _draw_still(scenes, titles, colours, columns, size)
@@ -85,15 +90,30 @@ class Stage:
         for label, grid in enumerate(grids, start=z.ndim == 2):
             np.maximum(winner, (grid > 0) * np.uint8(label), out=winner)
         levels += winner * np.uint8(self.shades)
-        half = max(1.5, self.side / 320)
-        for grid in grids if decided else ():
-            # |z| over its slope is the distance to the boundary in pixels, which smooths the line.
-            rise, run = np.gradient(grid)
-            slope, reach = np.sqrt(rise * rise + run * run), np.abs(grid)
-            near = reach < (half - 0.1) * slope
-            cover = np.minimum(half - reach[near] / slope[near], 1)
-            levels[near] = (cover * (INK_LEVELS - 1)).round()
+        if decided:
+            _draw_line(levels, winner, grids, half=max(1.5, self.side / 320))
         return levels
+
+
+def _draw_line(levels: Pixels, winner: Pixels, grids: list[NDArray[Any]], half: float) -> None:
+    """Ink within `half` pixels of a change of class. A margin over its slope is that distance."""
+    near, reach = np.zeros(winner.shape, bool), int(half + 0.5)
+    for marks, classes in ((near, winner), (near.T, winner.T)):
+        change = classes[reach:] != classes[:-reach]
+        marks[reach:] |= change
+        marks[:-reach] |= change
+    row, column = np.divmod(np.flatnonzero(near), near.shape[1])
+    up, down = np.maximum(row - 1, 0), np.minimum(row + 1, near.shape[0] - 1)
+    left, right = np.maximum(column - 1, 0), np.minimum(column + 1, near.shape[1] - 1)
+    distance = np.full(len(row), np.inf)
+    for grid in grids:
+        rise, run = grid[up, column] - grid[down, column], grid[row, left] - grid[row, right]
+        distance = np.minimum(
+            distance, 2 * np.abs(grid[row, column]) / (np.hypot(rise, run) + 1e-20)
+        )
+    cover = np.minimum(half - distance, 1)
+    inked = cover > 0.1
+    levels[row[inked], column[inked]] = (cover[inked] * (INK_LEVELS - 1)).round()
 
 
 def _draw_still(

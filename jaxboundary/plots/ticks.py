@@ -6,7 +6,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axis import Axis, XAxis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, num2date
-from matplotlib.ticker import Formatter, FuncFormatter, Locator, LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import (
+    Formatter,
+    FuncFormatter,
+    Locator,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+)
 
 from jaxboundary.data.points import Floats
 
@@ -95,7 +102,7 @@ class _Dates(Locator):
 class _DateLabels(Formatter):
     def __init__(self, day: float) -> None:
         self.day = day
-        self.dates: Any = ConciseDateFormatter(None)  # type: ignore[no-untyped-call]
+        self.dates: Any = ConciseDateFormatter(AutoDateLocator())  # type: ignore[no-untyped-call]
 
     def __call__(self, x: float, pos: int | None = None) -> str:
         return str(self.dates.format_data_short(x / self.day))

@@ -38,7 +38,7 @@ class View(NamedTuple):
 
 def grid_points(columns: Floats, rows: Floats) -> Floats:
     """Every node, (rows × columns, 2), with x₁ changing fastest."""
-    return np.column_stack([np.tile(columns, len(rows)), np.repeat(rows, len(columns))])
+    return np.array([np.tile(columns, len(rows)), np.repeat(rows, len(columns))]).T
 
 
 def checked_view(extent: Extent, log: tuple[bool, ...]) -> View:

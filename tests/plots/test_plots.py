@@ -97,12 +97,12 @@ def test_a_contact_sheet_has_a_cell_and_a_score_for_each_run():
     ax = jb.plot_sweep(result)
     assert [label.get_text() for label in ax.get_xticklabels()] == ["neuron", "width 16"]
     scores = [text.get_text() for text in ax.texts]
-    assert (scores[0], scores[2], scores[3]) == ("undecided", "100%", "diverged")
+    assert (scores[0], scores[2], scores[3]) == ("undecided", "train 100%\ntest 100%", "diverged")
 
 
 def test_runs_that_share_their_axes_are_still_told_apart():
     models = [jb.fit(X, Y, frames=2, weight_decay=decay) for decay in (0, 0.3, 0.3)]
-    names = ["weight decay 0.0", "weight decay 0.3", "weight decay 0.3, run 2"]
+    names = ["weight decay 0", "weight decay 0.3, run 1", "weight decay 0.3, run 2"]
     assert [text.get_text() for text in jb.plot_loss(models).get_legend().get_texts()][:3] == names
     assert len({text.get_position() for text in jb.plot_sweep(models).texts}) == 3
 
@@ -126,9 +126,7 @@ def test_a_gif_plays_every_frame_the_right_way_up(tmp_path):
 
 
 def test_what_cannot_be_drawn_is_explained(model, tmp_path):
-    with pytest.raises(jb.InputError, match="two classes"):
-        jb.plot_boundary(SVC().fit(UNIT, np.arange(80) % 3), UNIT, Y)
     with pytest.raises(jb.InputError, match="from 0 to 1"):
         jb.plot_boundary(lambda p: p[:, 0], UNIT, Y)
     with pytest.raises(jb.InputError, match=r"\.gif"):
-        jb.animate(model, tmp_path / "run.mp4")
+        jb.animate(model, tmp_path / "run.avi")

@@ -1,2 +1,0 @@
-def step_by_step(courses):
-    return courses
