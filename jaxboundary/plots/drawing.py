@@ -158,21 +158,18 @@ def draw_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
     fitting = (
         count
         for count in range(len(names), 1, -1)
-        if sum(widths[column::count].max() for column in range(count)) <= room
+        if sum(column.max() for column in np.array_split(widths, count)) <= room
     )
     rows = -(-len(names) // next(fitting, 1))
-    columns = -(-len(names) // rows)
-    # Matplotlib fills columns first, and people read rows first.
-    order = sorted(range(len(names)), key=lambda i: i % columns)
     legend = ax.legend(
-        [handles[i] for i in order],
+        handles,
         ["-"] * len(names),  # Matplotlib would drop a name that starts with an underscore.
-        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, fontsize=size, frameon=False,
+        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=-(-len(names) // rows), fontsize=size, frameon=False,
         borderaxespad=0.1, borderpad=0.2, handlelength=key, handletextpad=0.3, columnspacing=0.9,
         labelspacing=0.25, scatteryoffsets=[0.5],
     )  # fmt: skip
-    for i, text, mark in zip(order, legend.get_texts(), legend.legend_handles, strict=True):
-        text.set(text=names[i], parse_math=False)
+    for name, text, mark in zip(names, legend.get_texts(), legend.legend_handles, strict=True):
+        text.set(text=name, parse_math=False)
         if isinstance(mark, PathCollection):
             growth = KEY_AREA * size**2 / handles[0].get_sizes()[0]
             mark.set(sizes=mark.get_sizes() * growth, linewidth=min(size / 12, 0.8))
