@@ -5,21 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.datasets import DATASETS
 from jaxboundary.data.points import Points
-from jaxboundary.data.reading import read_points
-from jaxboundary.data.samples import Sample, own_sample
-from jaxboundary.data.scaling import check_features
+from jaxboundary.data.reading import read_file
+from jaxboundary.data.samples import Sample
+from jaxboundary.data.splitting import split_sample
 from jaxboundary.site.config import Source
 
 MOST_TRAINING = 2000
 MOST_TEST = 500
-TEST_SHARE = 0.2
-LEAST_TO_SPLIT = 40
-"""Rows in all, with 5 or more of each class. A smaller test share would measure only luck."""
+MOST_NAMED = 3
+"""More classes than this make too long a name for a dataset."""
 
 
 class Own(NamedTuple):
@@ -28,6 +25,8 @@ class Own(NamedTuple):
     sample: Sample
     rows: int
     dropped: int
+    report: str = ""
+    """How the file was read. It quotes the file, so it is for the terminal and never the page."""
 
     @property
     def name(self) -> str:
@@ -44,7 +43,7 @@ class Own(NamedTuple):
             part = f"{training:,} of the"
         held = f"{test:,} are held out for testing" if test else "there are too few to hold any out"
         gaps = f" Rows dropped for a missing value: {self.dropped:,}." if self.dropped else ""
-        counts = np.bincount(self.sample.points.y)
+        counts = self.sample.points.counts
         rare = self.sample.points.class_names[counts.argmin()]
         few = f' Training rows of class "{rare}": only {counts.min()}.'
         few *= bool(counts.min() < 0.05 * training)
@@ -57,49 +56,43 @@ class Own(NamedTuple):
             digest.update(points.x.tobytes() + points.y.tobytes())
         points = self.sample.points
         names = (self.name, points.feature_names, points.class_names, points.label_name)
-        return repr((digest.hexdigest(), names, self.summary()))
+        return repr((digest.hexdigest(), names, points.log, self.summary()))
 
 
 def read_sources(sources: Sequence[Source], seed: int) -> list[Own]:
     """Each file, under a name that no other dataset has."""
     own: list[Own] = []
     for source in sources:
-        points = read_points(
-            source.path, source.features, source.label, source.classes, source.positive
-        )
+        choices = {key: value for key, value in vars(source).items() if key != "name"}
+        points, report = read_file(**choices)
         taken = {*DATASETS, *(earlier.name for earlier in own)}
         name = wanted = source.name or _suggest_name(points)
         for copy in range(2, len(taken) + 2):
             name = f"{wanted} ({copy})" if name in taken else name
         try:
-            check_features(points)  # So that a wild value is reported whichever rows are drawn.
-            sample = own_sample(*_split(replace(points, name=name), seed))
+            sample = split_sample(replace(points, name=name), seed, MOST_TRAINING, MOST_TEST)
         except InputError as error:
             raise InputError(f"{source.path}: {error}") from None
-        own.append(Own(sample, len(points), points.dropped))
+        data = Own(sample, len(points), points.dropped)
+        lines = [f"{source.path}:", *report, *_account(points, data)]
+        own.append(data._replace(report="\n  ".join(lines)))
     return own
+
+
+def _account(points: Points, data: Own) -> list[str]:
+    (first, second), names = points.feature_names, points.class_names
+    counts = ", ".join(f'"{name}" ({n:,})' for name, n in zip(names, points.counts, strict=True))
+    positive = f' Of these, the positive class is "{names[1]}".' if len(names) == 2 else ""
+    return [
+        f"Classes: {counts}.{positive}",
+        data.summary(),
+        f'The site will contain those rows\' values of "{first}", "{second}" and the label, and '
+        "nothing else from the file, nor its path.",
+    ]
 
 
 def _suggest_name(points: Points) -> str:
     plain = {name.casefold() for name in points.class_names} <= {"no", "yes", "false", "true"}
-    if points.labels is None and not plain:
+    if points.labels is None and not plain and len(points.class_names) <= MOST_NAMED:
         return " vs ".join(points.class_names)
     return points.label_name or "your data"
-
-
-def _split(points: Points, seed: int) -> tuple[Points, Points | None]:
-    """Training and test rows, each with the classes in the shares that the file has."""
-    generator = np.random.default_rng(seed)
-    classes = [generator.permutation(np.flatnonzero(points.y == label)) for label in (0, 1)]
-    rare, common = sorted(classes, key=len)
-    enough = len(points) >= LEAST_TO_SPLIT and len(rare) >= 5
-    held = min(round(TEST_SHARE * len(points)), MOST_TEST) if enough else 0
-    parts: list[Points | None] = []
-    share = len(rare) / len(points)
-    for size in (held, min(len(points) - held, MOST_TRAINING)):
-        count = max(1, round(share * size), size - len(common)) if size else 0
-        rows = np.sort(np.concatenate([rare[:count], common[: size - count]]))
-        rare, common = rare[count:], common[size - count :]
-        parts.append(points.take(rows) if size else None)
-    test, training = parts
-    return training or points, test

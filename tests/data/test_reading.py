@@ -1,8 +1,10 @@
+import gzip
+
 import numpy as np
 import pytest
 
 import jaxboundary as jb
-from jaxboundary.data.reading import table
+from jaxboundary.data.reading import read_file
 
 ROWS = [("1.5", "20", "No"), ("-2.25", "31.5", "Yes"), ("3", "4e2", "No"), ("0.125", "7", "Yes")]
 X, Y = [[1.5, 20], [-2.25, 31.5], [3, 400], [0.125, 7]], [0, 1, 0, 1]
@@ -11,16 +13,6 @@ HEADER = ("größe", "mass", "ok")
 
 def text(separator=",", rows=(HEADER, *ROWS), end="\n"):
     return "".join(separator.join(row) + end for row in rows)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **choices):
-        path = tmp_path / "table.csv"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return jb.read_points(path, **choices)
-
-    return read
 
 
 SAME = {
@@ -46,6 +38,20 @@ SAME = {
     "title in three pieces": "Survey, class 7b, second wave\n" + text(),
     "header as a comment": "# " + text(),
     "a row switched off": text() + "#9.5,1,No\n# 9.5,1,No\n",
+    "gzipped": gzip.compress(text().encode()),
+    "UTF-16 without a mark": text().encode("utf-16-le"),
+    "bars": text(" | "),
+    "spaces and decimal commas": text(" ").replace(".", ","),
+    "Excel's separator line": "sep=;\n" + text(";"),
+    "only the rows end in a comma": text(rows=[HEADER]) + text(rows=ROWS, end=",\n"),
+    "only the header ends in a comma": text(rows=[(*HEADER, ""), *ROWS]),
+    "units that nobody listed": text(rows=[HEADER, ("furlongs", "stone", ""), *ROWS]),
+    "a padded title": "Survey,,\nYear,2024,\n,,\n" + text(),
+    "facts above": "Station,12\nYear,2024\n" + text(),
+    "a note below": text() + "\nSource: the survey, 2024\n",
+    "a total": text() + "Total,458.5,\n",
+    "two files joined": text(rows=[HEADER, *ROWS[:2], HEADER, *ROWS[2:]]),
+    "a comment with a quote": '# a 5" disk, "or so\n# more, "text\n' + text(),
     "label first": text(rows=[(c, a, b) for a, b, c in (HEADER, *ROWS)]),
 }
 
@@ -99,6 +105,7 @@ def test_spellings_of_a_label_are_one_class(read, cells, names):
     assert (points.y.tolist(), points.class_names) == (Y, names)
 
 
+ABY = {"features": ["a", "b"], "label": "y"}
 WIDE = """id,Bill Length,depth,sex,species
 1,1,2,NA,A
 2,3,4,,B
@@ -128,6 +135,34 @@ def test_one_class_against_the_rest(read):
         (WIDE, {}, r"(?s)has 5 columns.*2  Bill Length"),
         ("id,age,ok\n7,20,a\n9,30,b\n", {}, "looks like an id"),
         (WIDE, {"features": ["bill lenght", 3], "label": 5}, 'did you mean "Bill Length"'),
+        (WIDE, {"features": [2, 3], "label": 5, "log": "id"}, "log must name a feature"),
+        (text(), {"log": "größe"}, 'above 0 for --log, but line 3 has "-2.25"'),
+        (text(), {"decimal": ";"}, "decimal must be"),
+        (text(), {"header": -1}, "header must be"),
+        (text(), {"encoding": "klingon"}, "klingon.*--encoding"),
+        (text(), {"encoding": "ascii"}, "--encoding"),
+        (text(), {"classes": ["No", "no"]}, "different labels"),
+        (text(), {"features": "ab"}, "a list of two"),
+        ("a,b,y\n20,500,25,no\n31,250,41,yes\n42,750,33,no\n", {}, "line 2 must have 3"),
+        ("a,b,y\n1,200,25,no\n2,250,41,yes\n3,750,33,no\n", {}, "line 2 must have 3"),
+        ("a,b,y,\n1,2,no,\n20,500,25,no\n3,4,yes,\n", ABY, "line 3 must have 3"),
+        ("a,b,y,note\n1,2,0,\n2,500,4,1,\n3,4,1,\n", ABY, "line 3 must have 4"),
+        ("a,b,y,z\n1,2,0,5\n1,0,1\n3,4,1,6\n", ABY, "line 3 must have 4"),
+        ("a,b,y,z\n1,2,0\n3,4,1\n", ABY, "line 2 must have 4"),
+        (text(" ") + "5 No\n", {}, "line 6 must have 3"),
+        (text(rows=[HEADER, ("unknown", "refused", "No"), *ROWS]), {}, 'line 2 has "unknown"'),
+        (text(rows=[("unknown", "5", "No"), *ROWS]), {}, "line 1 .*--header none"),
+        (text(rows=[HEADER, ("tall", "heavy", "kind"), *ROWS]), {}, "--header 1 or --header 2"),
+        ("a;b;y\n850;2;no\n1,200;3;yes\n", {}, "line 3.* 1.2 or 1200.*--decimal"),
+        ("a\tb\ty\n850\t2\tno\n1.200\t3\tyes\n", {}, "line 3.* 1200 or 1.2.*--decimal"),
+        ("a,b,y\n1,2,0\n2,7,1e99999999999999999999\n", {}, "line 3"),
+        (text() + "1e999,1,No\n", {}, 'line 6 has "1e999"'),
+        ("a,b,y\n5%,2,no\n0.1,3,yes\n", {}, 'one unit.*line 3 has "0.1"'),
+        ("a,b,y\n$5,2,no\n€6,3,yes\n", {}, "one unit"),
+        ('a,b,y,n\n1,2,0,"\n3,4,1,"\n5,6,1,\n', ABY, "line 2 opens a quote"),
+        (text() + "1,2,Yse\n", {}, r'"Yse" \(1 row, line 6\).*typo'),
+        ("".join(f"{i}.5,{i * i},c{i % 11}\n" for i in range(33)), {}, "2 to 10 classes"),
+        (gzip.compress(text().encode())[:-9], {}, "cannot be read"),
         (WIDE, {"features": [2, 3], "label": 5}, r'"A" \(2 rows.*"C" \(1 row, line 5\)'),
         (WIDE, {"features": [2, 3], "label": 5, "positive": "D"}, 'the class "D"'),
         (text() + "abc,1,No\n", {}, 'line 6 has "abc"'),
@@ -148,11 +183,77 @@ def test_what_is_unclear_is_explained(read, content, choices, message):
     assert "table.csv: " in str(error.value)
 
 
-def test_limits_are_refused_before_parsing(read, tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "_rows", None)
-    with pytest.raises(jb.InputError, match="limit of 1,000,000 rows"):
-        read("1,2,a\n" * 1_100_000)
-    with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(table.MOST_BYTES + 1)
-    with pytest.raises(jb.InputError, match="limit of 200 MB"):
-        jb.read_points(tmp_path / "huge.csv")
+@pytest.mark.parametrize(
+    ("content", "x", "skipped"),
+    [
+        ("a,b,z,y,w\n20,160,60,0,0,\n31,171,63,1,1,\n", [[20, 160], [31, 171]], ()),
+        ("id,a,b,y\n# 1,1,2,0\nT2,3,4,1\n# by Ann\n", [[1, 2], [3, 4]], (4,)),
+        ("id,a,b,y\nAnn,1,2,0\nBo,3,4,1\nTotal,4,6,1\nMean,2,3,.5\n", [[1, 2], [3, 4]], (4, 5)),
+        ("id,a,b,y\nTotal,1,2,0\nShell,3,4,1\n", [[1, 2], [3, 4]], ()),
+        ("y,a,b\ngood,1,2\naverage,3,4\naverage,5,6\n", [[1, 2], [3, 4], [5, 6]], ()),
+        ('a,b,y,note\n1,2,0,"scores:\n1,2,3"\n3,4,1,ok\n', [[1, 2], [3, 4]], ()),
+        ("a,b,y,note\n1,2,0\n3,4,1,late\n5,6,1\n", [[1, 2], [3, 4], [5, 6]], ()),
+        ("a,b,y\nyards,tons,kind\n1,2,0\n3,4,1\n", [[1, 2], [3, 4]], (2,)),
+        ("size,size,class\na,b,y\n1,2,0\n3,4,1\n", [[1, 2], [3, 4]], (1,)),
+        ("a,b,y\n1,2,a\n3,4,y\n", [[1, 2], [3, 4]], ()),
+        ("a;b;y;z\n850;2;0;0,5\n1.200;3;1;1,5\n", [[850, 2], [1200, 3]], ()),
+        ("a\tb\ty\n1.234\t2.345\t0\n3.456\t4.567\t1\n", [[1.234, 2.345], [3.456, 4.567]], ()),
+    ],
+)
+def test_values_stay_under_their_names_and_other_lines_are_reported(read, content, x, skipped):
+    points = read(content, **ABY)
+    assert (points.x.tolist(), points.skipped, points.dropped) == (x, skipped, 0)
+
+
+def test_rows_with_gaps_are_counted_however_many_come_first(read):
+    points = read(text(rows=[HEADER, *[("1", "", "No")] * 5000, *ROWS]))
+    assert (points.x.tolist(), points.feature_names, points.dropped) == (X, HEADER[:2], 5000)
+
+
+@pytest.mark.parametrize(
+    ("cells", "name", "values"),
+    [
+        (["5%", "-2.5 %", "0"], "a (%)", [5, -2.5, 0]),
+        (["$1,200", "-$5", "($7)"], "a ($)", [1200, -5, -7]),
+        (["1.200,50 €", "3 €", "4"], "a (€)", [1200.5, 3, 4]),
+    ],
+)
+def test_a_percent_or_currency_sign_moves_to_the_axis(read, cells, name, values):
+    points = read(text("\t", [("a", "b", "y"), *zip(cells, "758", "010", strict=True)]))
+    assert (points.feature_names[0], points.x[:, 0].tolist()) == (name, values)
+
+
+def test_options_settle_what_the_file_leaves_open(read):
+    doubtful = "a;b;y\n850;2;no\n1,200;3;yes\n"
+    assert [read(doubtful, decimal=mark).x[1, 0] for mark in ".,"] == [1200, 1.2]
+    two = text(rows=[HEADER, ("tall", "heavy", "kind"), *ROWS])
+    upper, lower = read(two, header=1), read(two, header="2")
+    assert (upper.feature_names, upper.skipped, upper.x.tolist()) == (HEADER[:2], (2,), X)
+    assert (lower.feature_names, lower.skipped, lower.x.tolist()) == (("tall", "heavy"), (1,), X)
+    numbered = text(rows=[("450", "550", "No"), *ROWS])
+    assert read(numbered, header=1).feature_names == ("450", "550")
+    assert len(read(text(rows=[("0", "1", "No"), *ROWS]), header="none")) == 5
+
+
+def test_all_classes_are_kept_in_sorted_order_unless_chosen(read):
+    content = text(rows=[(f"{i}.5", f"{i * i}", "cab"[i % 3]) for i in range(9)])
+    every, chosen = read(content), read(content, classes=["b", "c", "a"])
+    assert (every.class_names, every.y[:3].tolist()) == (("a", "b", "c"), [2, 0, 1])
+    assert (chosen.class_names, chosen.y[:3].tolist()) == (("b", "c", "a"), [1, 2, 0])
+
+
+def test_a_log_feature_keeps_its_own_units(read):
+    points = read(text(), log=["MASS"])
+    assert (points.log, points.x.tolist()) == ((False, True), X)
+
+
+def test_the_report_accounts_for_every_line(tmp_path):
+    (tmp_path / "a.csv").write_text("Penguins\n" + WIDE)
+    points, report = read_file(tmp_path / "a.csv", features=[2, 3], label=5, classes=["A", "B"])
+    assert (len(points), points.dropped, points.skipped) == (3, 2, (1,))
+    assert report == [
+        "Read as ascii text, with names from line 2.",
+        "Line 3: 'Bill Length' = 1, 'depth' = 2, 'species' = 'A'.",
+        "Skipped line 1 ('Penguins').",
+        "Rows left out for their class: 1.",
+    ]

@@ -1,63 +1,144 @@
-"""`read_points`: two features and a two-class label from a text table."""
+"""`read_points`: two features and a label from a table, by three rules.
+
+A value is only ever used under its own column's name. Every line is used, counted as dropped, or
+reported as skipped. Where two readings are possible, an error gives both and the option to use.
+"""
 
 import os
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.data.points import Points
-from jaxboundary.data.reading.columns import Column, choose_columns
-from jaxboundary.data.reading.labels import Label, choose_classes, class_keys
-from jaxboundary.data.reading.numerals import read_numbers
-from jaxboundary.data.reading.table import read_table
-from jaxboundary.experiments.files import PathLike
+from jaxboundary.data.features import numbered_names
+from jaxboundary.data.points import MOST_CLASSES, Points
+from jaxboundary.data.reading.columns import Column, choose_columns, find_column
+from jaxboundary.data.reading.formats import open_sheet
+from jaxboundary.data.reading.labels import GAP, UNWANTED, Label, choose_classes
+from jaxboundary.data.reading.layout import SAMPLE_ROWS, find_layout, read_head
+from jaxboundary.data.reading.numerals import decimal_mark, read_numbers
+from jaxboundary.data.reading.table import collect
+
+MOST_REPORTED = 5
+
+
+class Reading(NamedTuple):
+    """A file's points, and lines for a terminal that say how it was read. They quote the file."""
+
+    points: Points
+    report: list[str]
 
 
 def read_points(
-    path: PathLike,
+    path: str | os.PathLike[str],
     features: Sequence[Column] | None = None,
     label: Column | None = None,
     classes: Sequence[Label] | None = None,
     positive: Label | None = None,
+    *,
+    sheet: Column | None = None,
+    header: int | str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    log: Sequence[Column] | Column | None = None,
 ) -> Points:
-    """Read labelled points. Rows that lack a chosen value are dropped, and counted in `dropped`.
+    """Read labelled points. `dropped` counts rows that lack a value, and `skipped` lists titles.
 
     Args:
-        path: A table separated by commas, semicolons, tabs or spaces, with a header or none.
+        path: Delimited text, ARFF, .xlsx, .xls or .ods, gzipped or not.
         features: Two columns, by name or by number from 1. A three-column file needs no choice.
         label: The column that holds the class.
-        classes: Keep only these two classes, as (negative, positive).
-        positive: The positive class. Without `classes`, all others are the negative one.
+        classes: Keep only these 2 to 10 classes, in this order. Of two, the second is positive.
+        positive: The positive class. All the others make up the negative one.
+        sheet: A spreadsheet's sheet, by name or by number from 1.
+        header: The line that holds the names, from 1, or "none".
+        encoding: A text file's encoding, such as "cp1251".
+        decimal: The decimal mark, "." or ",".
+        log: The features to put on a logarithmic axis, chosen as in `features`.
     """
+    return read_file(**locals()).points
+
+
+def read_file(path: object, **choices: Any) -> Reading:
+    """`read_points`, with its report."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must name a file, but is a {type(path).__name__}.")
-    features, classes = _two("features", features), _two("classes", classes)
     try:
-        table = read_table(Path(path))
-        first, second, target = choose_columns(table, features, label)
-        keys = class_keys(table.column(target), claimed=[*(classes or ()), positive])
-        x = read_numbers(table, [first, second])
-        whole = ~np.isnan(x).any(axis=1) & np.array([key is not None for key in keys])
-        found = choose_classes(table, target, keys, whole, classes, positive)
+        return _read(Path(path), {name: v for name, v in choices.items() if v is not None})
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    kept = whole & (found.y >= 0)
-    return Points(
+
+
+def _read(path: Path, choices: dict[str, Any]) -> Reading:
+    features = _listed("features", choices.get("features"), 2, 2)
+    classes = _listed("classes", choices.get("classes"), 2, MOST_CLASSES)
+    label, decimal, header = choices.get("label"), choices.get("decimal"), _header(choices)
+    if decimal not in (None, ".", ","):
+        raise InputError(f'decimal must be "." or ",", but is {decimal!r}.')
+    name, encoding = (str(choices[k]) if k in choices else None for k in ("sheet", "encoding"))
+    sheet = open_sheet(path, name, encoding, decimal)
+    head = read_head(sheet.rows)
+    wanted = [column for column in (*(features or ()), label) if isinstance(column, str)]
+    layout = find_layout(head, sheet.header or header, wanted)
+    chosen = choose_columns(layout, head, features, label)
+    logged = [find_column(layout, c) for c in np.ravel(np.array(choices.get("log", ()), object))]
+    for i in set(logged) - set(chosen[:2]):
+        raise InputError(f"log must name a feature, but names {layout.describe(i)}.")
+
+    columns, skipped = collect(chain(head, sheet.rows), layout, chosen, sheet.delimiter == " ")
+    others = (cell for i in layout.numeric for cell in layout.columns[i][:SAMPLE_ROWS])
+    mark = decimal or decimal_mark(columns[:2], others, sheet.delimiter)
+    values, units = zip(*(read_numbers(column, mark) for column in columns[:2]), strict=True)
+    x, lines = np.stack(values, axis=1), columns[0].lines
+    whole = ~np.isnan(x).any(axis=1)
+    found = choose_classes(columns[2], whole, classes, choices.get("positive"))
+    kept, log = whole & (found.y >= 0), tuple(i in logged for i in chosen[:2])
+    for row, i in np.argwhere((x <= 0) & log & kept[:, None])[:1]:
+        raise InputError(
+            f"{columns[i].title} must be above 0 for --log, but line {lines[row]} has "
+            f'"{columns[i].cells[row]}".'
+        )
+    names = [layout.names[i] or x_i for i, x_i in zip(chosen, numbered_names(2), strict=False)]
+    points = Points(
         x[kept],
         found.y[kept],
-        feature_names=(table.header[first] or "x₁", table.header[second] or "x₂"),
-        class_names=found.names,
-        labels=found.labels,
-        name=Path(path).stem,
-        label_name=table.header[target],
-        dropped=int(np.sum(~whole & ~found.excluded)),
+        tuple(n if unit in n else f"{n} ({unit})" for n, unit in zip(names, units, strict=True)),
+        found.names,
+        found.labels,
+        name=Path(path.name.removesuffix(".gz")).stem,
+        label_name=layout.names[chosen[2]],
+        dropped=int(np.sum((found.y == GAP) | (~whole & (found.y >= 0)))),
+        skipped=tuple(row.line for row in skipped),
+        log=log,
     )
+    source = f"names from line {layout.header.line}" if layout.header else "no names"
+    first = [*(f"{v:.15g}" for v in points.x[0]), repr(points.class_names[points.y[0]])]
+    titles = (*points.feature_names, points.label_name or "label")
+    pairs = ", ".join(f"{title!r} = {value}" for title, value in zip(titles, first, strict=True))
+    report = [f"Read as {sheet.origin}, with {source}.", f"Line {lines[kept.argmax()]}: {pairs}."]
+    report += [f"Skipped {row}." for row in skipped[:MOST_REPORTED]]
+    if rest := points.skipped[MOST_REPORTED:]:
+        report.append(f"Skipped {len(rest):,} more, from line {rest[0]} to line {rest[-1]}.")
+    if unwanted := np.sum(found.y == UNWANTED):
+        report.append(f"Rows left out for their class: {unwanted:,}.")
+    return Reading(points, report)
 
 
-def _two(argument: str, values: Any) -> list[Any] | None:
-    if values is not None and np.shape(np.array(values, object)) != (2,):
-        raise InputError(f"{argument} must be a list of two, but is {values!r}.")
-    return None if values is None else list(values)
+def _listed(argument: str, values: Any, least: int, most: int) -> list[Any] | None:
+    if values is None:
+        return None
+    if np.array(values, object).ndim != 1 or not least <= len(values) <= most:
+        count = "two" if least == most else f"{least} to {most}"
+        raise InputError(f"{argument} must be a list of {count}, but is {values!r}.")
+    return list(values)
+
+
+def _header(choices: dict[str, Any]) -> int | None:
+    text = str(choices.get("header", "")).lower()
+    text = {"none": "0", "false": "0", "true": "1"}.get(text, text)
+    if text and not (text.isdecimal() and len(text) < 10):
+        raise InputError(f'header must be a line number or "none", but is {choices["header"]!r}.')
+    return int(text) if text else None

@@ -1,57 +1,67 @@
-"""What one cell's text can be: a number in either convention, or a gap."""
+"""What one cell's text can be: a number in either convention, perhaps with a unit, or a gap."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 LABEL_GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 NUMBER_GAPS = LABEL_GAPS | {"none", "-", "–", "—", "."}
+SPACERS = " '’\u00a0\u202f"
+UNIT = re.compile(r"\s*(%|(?:US|[ACR])?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł)\s*")
 
 
 class Row(NamedTuple):
-    """Stripped cells, and their line in the file."""
+    """A line's number, its cells with any stray spaces, and its text as written."""
 
     line: int
     cells: list[str]
+    text: str
+
+    def __str__(self) -> str:
+        return f"line {self.line} ({self.text.strip()[:60]!r})"
 
 
-def _number(decimal: str, group: str) -> re.Pattern[str]:
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group} '’\u00a0\u202f]\d{{3}})+)"
+def _numeral(decimal: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group}{SPACERS}]\d{{3}})+)"
     return re.compile(
         rf"[-+−]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII
     )
 
 
-NUMBER = {".": _number(".", ","), ",": _number(",", ".")}
+NUMERAL = {".": _numeral(".", ","), ",": _numeral(",", ".")}
 """The numerals that have each decimal mark: 1,234.5 and 1.234,5."""
 
-_GROUPING = {"−": "-"} | dict.fromkeys(" '’\u00a0\u202f", "")
+_GROUPING = {"−": "-"} | dict.fromkeys(SPACERS, "")
 _PLAIN = {
     ".": str.maketrans(_GROUPING | {",": ""}),
     ",": str.maketrans(_GROUPING | {".": "", ",": "."}),
 }
 
 
-def folded(text: object) -> str:
-    """What two spellings of one name share: no case, stray spaces or choice of accent encoding."""
-    return unicodedata.normalize("NFC", " ".join(str(text).split()).casefold())
+def split_unit(cell: str) -> tuple[str, str]:
+    """A cell without its percent or currency sign, and that sign. Accounts write −$5 as ($5)."""
+    parts = UNIT.split(cell)
+    if len(parts) != 3 or (parts[0].strip("-+−(") and parts[2].strip(")")):
+        return cell, ""
+    return re.sub(r"^\((.*)\)$", r"-\1", parts[0] + parts[2]), parts[1]
 
 
 def is_number(cell: str) -> bool:
     """Whether the cell is a numeral with either decimal mark."""
-    return any(pattern.fullmatch(cell) for pattern in NUMBER.values())
+    numeral = split_unit(cell.strip())[0]
+    return bool(NUMERAL["."].fullmatch(numeral) or NUMERAL[","].fullmatch(numeral))
 
 
 def has_numbers(cells: list[str]) -> bool:
     """Whether a row could hold two features and a label."""
-    return len(cells) >= 3 and sum(map(is_number, cells)) >= 2
+    numbers = filter(is_number, cells)
+    return len(cells) >= 3 and all(next(numbers, "") for _ in range(2))
 
 
 def is_gap(cell: str) -> bool:
     """Whether the cell stands for a missing number."""
-    return cell.casefold() in NUMBER_GAPS
+    return cell.strip().casefold() in NUMBER_GAPS
 
 
-def plain(cell: str, mark: str) -> str:
-    """A cell that matches `NUMBER[mark]`, as Python writes numbers."""
-    return cell.translate(_PLAIN[mark])
+def plain(numeral: str, mark: str) -> str:
+    """What matches `NUMERAL[mark]`, as Python writes numbers."""
+    return numeral.translate(_PLAIN[mark])

@@ -2,12 +2,15 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.data.reading.cells import folded, is_gap, is_number
-from jaxboundary.data.reading.labels import class_keys
-from jaxboundary.data.reading.table import Table
+from jaxboundary.data.features import folded
+from jaxboundary.data.points import MOST_CLASSES
+from jaxboundary.data.reading.cells import Row, is_gap
+from jaxboundary.data.reading.labels import class_key
+from jaxboundary.data.reading.layout import Layout, counts_rows
 
 Column = str | int
 """A name, case and stray spaces aside, or a number from 1."""
@@ -17,76 +20,69 @@ MOST_LISTED = 40
 
 
 def choose_columns(
-    table: Table, features: Sequence[Column] | None, label: Column | None
-) -> tuple[int, int, int]:
+    layout: Layout, head: list[Row], features: Sequence[Column] | None, label: Column | None
+) -> list[int]:
     """The two features and the label. One left out is inferred only if nothing else fits."""
-    chosen = [_find(table, column) for column in features or ()]
-    target = None if label is None else _find(table, label)
+    chosen = [find_column(layout, column) for column in features or ()]
+    target = None if label is None else find_column(layout, label)
+    data = [r.cells for r in head if r.line >= layout.start and not layout.is_comment(r.cells)]
+
+    def cells(i: int) -> list[str]:
+        return [row[i] for row in data if i < len(row) and not is_gap(row[i])]
+
     if target is None or not chosen:
-        rest = [i for i in _candidates(table) if i not in (*chosen, target)]
+        rest = [i for i, name in enumerate(layout.names) if name or cells(i)]
+        if len(rest) > 3 and not layout.names[rest[0]]:  # Perhaps the rows' numbers or names.
+            ids = cells(rest[0])
+            if counts_rows(ids) or (layout.header and len(set(ids)) == len(ids)):
+                rest.pop(0)
+        rest = [i for i in rest if i not in (*chosen, target)]
         if len(rest) != 3 - len(chosen) - (target is not None):
-            raise _ask(table, f"has {len(table.header)} columns")
+            raise _ask(layout, f"has {len(layout.names)} columns")
         if target is None:
-            target = _likely_label(table, rest)
+            target = _likely_label(layout, {i: Counter(map(class_key, cells(i))) for i in rest})
         if not chosen:
             chosen = [i for i in rest if i != target]
             for i in chosen:
-                if ID_NAME.search(table.header[i]) or (i == 0 and _counts_rows(table.column(0))):
-                    raise _ask(table, f"{table.describe(i)} looks like an id, not a feature")
+                if ID_NAME.search(layout.names[i]) or (i == 0 and counts_rows(cells(0))):
+                    raise _ask(layout, f"{layout.describe(i)} looks like an id, not a feature")
     if len({*chosen, target}) != 3:
-        raise _ask(table, "the features and the label must be three different columns")
-    return chosen[0], chosen[1], target
+        raise _ask(layout, "the features and the label must be three different columns")
+    return [*chosen, target]
 
 
-def _candidates(table: Table) -> list[int]:
-    """Every column but those without a name that are empty or only number the rows."""
-    columns = [i for i, name in enumerate(table.header) if name or any(table.column(i))]
-    if len(columns) > 3 and not table.header[columns[0]]:
-        first = table.column(columns[0])
-        if _counts_rows(first) or (any(table.header) and len(set(first)) == len(first)):
-            return columns[1:]
-    return columns
-
-
-def _counts_rows(cells: list[str]) -> bool:
-    counts = ([str(i + start) for i in range(len(cells))] for start in (0, 1))
-    return len(cells) > 2 and cells in counts
-
-
-def _likely_label(table: Table, columns: list[int]) -> int:
-    """The only column of words; else the last, unless another alone holds two values."""
-    cells = {i: {cell for cell in table.column(i)[:2000] if not is_gap(cell)} for i in columns}
-    words = [i for i in columns if 2 * sum(map(is_number, cells[i])) <= len(cells[i])]
+def _likely_label(layout: Layout, values: dict[int, Counter[object]]) -> int:
+    """The only column of words; else that of fewest values, unless the last could be it too."""
+    words = [i for i in values if i not in layout.numeric]
     if len(words) == 1:
         return words[0]
-    distinct = {i: len(set(class_keys(list(cells[i])))) for i in columns}
-    pairs = [i for i in columns if distinct[i] == 2]
-    if len(pairs) != 1 or pairs == columns[-1:]:
-        return min(reversed(columns), key=lambda i: distinct[i]) if not pairs else columns[-1]
-    if distinct[columns[-1]] <= 5:
-        raise _ask(table, "more than one column could be the label")
-    return pairs[0]
+    last, fewest = max(values), min(reversed(values), key=lambda i: len(values[i]))
+    if fewest == last or len(values[last]) == 2:
+        return last
+    if len(values[last]) <= MOST_CLASSES and 2 * len(values[last]) <= values[last].total():
+        raise _ask(layout, "more than one column could be the label")
+    return fewest
 
 
-def _find(table: Table, column: Column) -> int:
-    names = list(map(folded, table.header))
-    wanted = folded(column)
+def find_column(layout: Layout, column: Column) -> int:
+    """The index of a column that the user chose."""
+    names, wanted = list(map(folded, layout.names)), folded(column)
     if isinstance(column, str) and wanted in names:
         if names.count(wanted) > 1:
-            raise _ask(table, f'{names.count(wanted)} columns are named "{column}", so use numbers')
+            raise _ask(layout, f'several columns are named "{column}", so use numbers')
         return names.index(wanted)
-    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+    if wanted in map(str, range(1, len(names) + 1)):
         return int(wanted) - 1
     nearest = difflib.get_close_matches(wanted, names, n=1)
-    hint = f' (did you mean "{table.header[names.index(nearest[0])]}"?)' if nearest else ""
-    raise _ask(table, f'has no column "{column}"{hint}')
+    hint = f' (did you mean "{layout.names[names.index(nearest[0])]}"?)' if nearest else ""
+    raise _ask(layout, f'has no column "{column}"{hint}')
 
 
-def _ask(table: Table, problem: str) -> InputError:
-    first = table.rows[0].cells + [""] * len(table.header)
+def _ask(layout: Layout, problem: str) -> InputError:
+    examples = [column[0] if column else "" for column in layout.columns] + [""] * MOST_LISTED
     listing = [
-        f"\n  {i + 1}  {name or '(no name)'}, such as {first[i][:24]!r}"
-        for i, name in enumerate(table.header[:MOST_LISTED])
+        f"\n  {i + 1}  {name or '(no name)'}, such as {examples[i][:24]!r}"
+        for i, name in enumerate(layout.names[:MOST_LISTED])
     ]
     return InputError(
         f"{problem}. Choose with --features A B and --label C, by name or number:{''.join(listing)}"

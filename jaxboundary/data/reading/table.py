@@ -1,115 +1,74 @@
-"""From a file's bytes to a header and rows of text."""
+"""The chosen columns of every row that lines up with the names. Nothing else is kept."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
-from pathlib import Path
-
-from charset_normalizer import from_bytes
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.data.reading.cells import Row, has_numbers
-from jaxboundary.data.reading.layout import SAMPLE_ROWS, find_layout
+from jaxboundary.data.reading.cells import Row, is_gap, is_number
+from jaxboundary.data.reading.formats import MOST_ROWS
+from jaxboundary.data.reading.layout import Layout
 
-MOST_BYTES = 200_000_000
-MOST_ROWS = 1_000_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-DELIMITERS = "\t;,| "
-SAMPLE_CHARACTERS = 1_000_000
+SUMMARY = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt|mean|average|median)\W*")
 
 
-@dataclass(frozen=True)
-class Table:
-    """Data rows under a header, in which a column without a name has the empty string."""
+class Series(NamedTuple):
+    """How a message names a column, its stripped cells, and the line of each."""
 
-    header: list[str]
-    rows: list[Row]
-    delimiter: str
-
-    def column(self, index: int) -> list[str]:
-        """One column's cells. A row that ends early has gaps."""
-        return [cells[index] if index < len(cells) else "" for _, cells in self.rows]
-
-    def describe(self, index: int) -> str:
-        """How a message names a column."""
-        return f'column "{self.header[index]}"' if self.header[index] else f"column {index + 1}"
+    title: str
+    cells: list[str]
+    lines: list[int]
 
 
-def read_table(path: Path) -> Table:
-    """Parse a delimited file, leaving out titles, comments and empty rows."""
-    text = _read_text(path)
-    delimiter = max(DELIMITERS, key=lambda candidate: _fitness(text, candidate))
-    if not _fitness(text, delimiter):
-        for candidate in DELIMITERS:
-            list(_rows(text[:SAMPLE_CHARACTERS], candidate))  # An open quote is the better message.
-        raise InputError(
-            "must be a table with a label and two columns of bare numbers (no %, currency or "
-            "units), separated by commas, semicolons, tabs or spaces, "
-            f"but begins {text.strip()[:60]!r}."
-        )
-    header, data, width = find_layout(list(_rows(text, delimiter)), delimiter)
-    for line, cells in data:
-        # With spaces for delimiters, there is no telling which value a short row lacks.
-        if any(cells[len(header) :]) or (delimiter == " " and 1 < len(cells) < width):
-            raise InputError(
-                f"line {line} must have {width} values like the others, but has {len(cells)}. "
-                "Put a value that contains the separator in quotes, and write NA for a gap."
-            )
-    return Table(header, data, delimiter)
+def collect(
+    rows: Iterable[Row], layout: Layout, chosen: list[int], spaced: bool
+) -> tuple[list[Series], list[Row]]:
+    """The chosen columns, and the rows that are not data: titles, comments, notes and totals."""
+    lines: list[int] = []
+    columns = [Series(layout.describe(i), [], lines) for i in chosen]
+    skipped: list[Row] = []
+    summaries: dict[str, Row] = {}
+    header, named = layout.header, len(layout.names)
+    # Past the last column that has a name or is mostly filled, a value may have been pushed there.
+    most = max(map(len, layout.columns))
+    dense = [i for i, column in enumerate(layout.columns[:named]) if 2 * len(column) > most]
+    used = 1 + max(chosen + dense + [i for i, name in enumerate(layout.names) if name])
+    for row in rows:
+        cells = row.cells
+        filled = filter(None, map(str.strip, cells))
+        if not (first := next(filled, "")) or (header and row.line == header.line):
+            continue
+        is_note = not next(filled, "") and not (is_gap(first) or re.match(r"[-+.]?\d", first))
+        repeats = header and cells[-1].strip() == header.cells[-1] and row.text == header.text
+        if row.line < layout.start or is_note or repeats or layout.is_comment(cells):
+            skipped.append(row._replace(cells=[]))
+            continue
+        if not used <= len(cells) == layout.width or any(map(str.strip, cells[used:])):
+            _check_alignment(row, layout, max(chosen), used, spaced)
+        if SUMMARY.fullmatch(first):
+            summaries.setdefault(first, row)
+        lines.append(row.line)
+        for column, i in zip(columns, chosen, strict=True):
+            column.cells.append(cells[i].strip() if len(cells) > max(chosen) else "")
+    for row in reversed(summaries.values()):
+        if row.line == lines[-1] and len(lines) > 1:  # Anywhere else it is a name, or a class.
+            skipped.append(row)
+            for values in (lines, *(column.cells for column in columns)):
+                values.pop()
+    if len(lines) > MOST_ROWS:
+        raise InputError(f"has {len(lines):,} rows, over the limit of {MOST_ROWS:,} rows.")
+    return columns, sorted(skipped)
 
 
-def _read_text(path: Path) -> str:
-    try:
-        if (size := path.stat().st_size) > MOST_BYTES:
-            raise InputError(
-                f"is {size / 1e6:,.0f} MB, over the limit of {MOST_BYTES // 10**6} MB."
-            )
-        raw = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}.") from None
-    if (lines := max(raw.count(b"\n"), raw.count(b"\r"))) > MOST_ROWS + SAMPLE_ROWS:
-        raise InputError(f"has {lines:,} lines, over the limit of {MOST_ROWS:,} rows.")
-    decoded = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1.0).best()
-    text = "\0" if decoded is None else str(decoded)
-    if "\0" in text:
-        raise InputError("is not a text table in a known encoding. Save it as CSV UTF-8.")
-    if not text.strip():
-        raise InputError("is empty.")
-    return text
-
-
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines: Iterator[str] = io.StringIO(text, newline=None)
-    if delimiter == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if reader.line_num > line:
-                _check_quotes(cells, delimiter, line)
-            if any(stripped := [cell.strip() for cell in cells]):
-                yield Row(line, stripped)
-            line = reader.line_num + 1
-    except csv.Error:
-        raise InputError(f"line {line} opens a quote that is never closed.") from None
-
-
-def _check_quotes(cells: list[str], delimiter: str, line: int) -> None:
-    """A stray quote swallows the rows below it, which would otherwise vanish in silence."""
-    quoted = [part for cell in cells for part in cell.split("\n")[1:]]
-    if any(has_numbers([piece.strip() for piece in part.split(delimiter)]) for part in quoted):
-        raise InputError(f"line {line} opens a quote that it does not close.")
-
-
-def _fitness(text: str, delimiter: str) -> int:
-    """How many of the first rows this delimiter cuts into the same number of usable cells."""
-    rows: list[Row] = []
-    # The rows so far decide, and the full parse reports the error if this one wins.
-    with suppress(InputError):
-        rows.extend(islice(_rows(text[:SAMPLE_CHARACTERS], delimiter), SAMPLE_ROWS))
-    return max(Counter(len(cells) for _, cells in rows if has_numbers(cells)).values(), default=0)
+def _check_alignment(row: Row, layout: Layout, last: int, used: int, spaced: bool) -> None:
+    """A row of another length passes only where no value that is used can have moved."""
+    cells = [cell.strip() for cell in row.cells]
+    if len(cells) <= last and len(cells) < layout.width and not spaced:
+        return  # It lacks a chosen value, so it is dropped.
+    kinds = (is_gap(c) or is_number(c) == (i in layout.numeric) for i, c in enumerate(cells[:used]))
+    # Only words may be left off its end, as an optional note is.
+    omitted = range(len(cells), used)
+    optional = all(i not in layout.numeric and i > last for i in omitted)
+    unproven = len(cells) == layout.width < used and not any(layout.columns[layout.width :])
+    if spaced or any(cells[len(layout.names) :]) or not (optional and all(kinds)) or unproven:
+        raise layout.misfit(row, used)
