@@ -78,7 +78,8 @@ def _with_hat(match: re.Match[str]) -> str:
     letter = match[1]
     if unicodedata.normalize("NFKC", letter) not in SHORT_LETTERS:
         return match[0]
-    return f"<mi>{italic(letter)}\N{COMBINING CIRCUMFLEX ACCENT}</mi>"
+    # Without the row, Firefox spaces these two characters as the name of a function.
+    return f"<mrow><mi>{italic(letter)}\N{COMBINING CIRCUMFLEX ACCENT}</mi></mrow>"
 
 
 def italic(characters: str) -> str:
