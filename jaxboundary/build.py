@@ -11,11 +11,10 @@ from typing import Any
 
 from jaxboundary import InputError, __version__
 from jaxboundary.site.building import build_site
-from jaxboundary.site.cache import cache_folder
-from jaxboundary.site.claims import FalseClaimError
-from jaxboundary.site.config import Config, Source, read_config
-from jaxboundary.site.rendering import INDEX
-from jaxboundary.site.serving import HOST, make_server
+from jaxboundary.site.cache import Cache, cache_folder
+from jaxboundary.site.reading.config import Config, Source, read_config
+from jaxboundary.site.writing.page import INDEX
+from jaxboundary.site.delivery.serving import HOST, make_server
 
 
 class _ForLastFile(argparse.Action):
@@ -38,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--serve", action="store_true", help="then serve the site to this computer alone")
     add("--single-file", action="store_true", help="write one HTML file that holds everything")
     add("--quick", action="store_true", help="bake a small sweep, for editing prose")
+    add("--sections", nargs="*", metavar="NAME", help="build only these sections")
     add("--no-cache", action="store_true", help="neither read nor write the cache of runs")
     add("--config", type=Path, metavar="FILE", help="a TOML file of settings; flags win over it")
     add("--templates", type=Path, metavar="DIR", help="your own sections and styles")
@@ -70,13 +70,14 @@ def _config(flags: argparse.Namespace) -> Config:
     )
     texts = {key: text for key in ("title", "author") if (text := getattr(flags, key)) is not None}
     axes = config.axes.quick() if flags.quick else config.axes
-    return replace(config, **texts, data=data, axes=axes)
+    sections = config.sections if flags.sections is None else tuple(flags.sections)
+    return replace(config, **texts, sections=sections, data=data, axes=axes)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     flags = _parser().parse_args(arguments)
-    cache = None if flags.no_cache else cache_folder()
+    cache = Cache(None if flags.no_cache else cache_folder())
     try:
         names = build_site(
             _config(flags),
@@ -84,8 +85,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             templates=flags.templates,
             cache=cache,
             single_file=flags.single_file,
+            partial=flags.sections is not None,
         )
-    except (InputError, FalseClaimError, OSError) as error:
+    except (InputError, OSError) as error:
         named = (
             isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
         )

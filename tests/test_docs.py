@@ -8,7 +8,7 @@ import pytest
 from matplotlib import pyplot
 
 import jaxboundary as jb
-from jaxboundary.site.config import Config, read_config
+from jaxboundary.site.reading.config import Config, read_config
 
 ROOT = Path(__file__).parents[1]
 

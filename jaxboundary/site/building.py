@@ -4,15 +4,13 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from jaxboundary.experiments.progress import Counter
-from jaxboundary.site.baking import bake
-from jaxboundary.site.cache import cached
-from jaxboundary.site.config import Config, check_size
-from jaxboundary.site.publishing import check_folder, publish
-from jaxboundary.site.rendering import render_site
-from jaxboundary.site.template_checks import check_templates
-from jaxboundary.site.templates import make_environment
-from jaxboundary.site.userdata import Own, read_sources
+from jaxboundary.site.cache import Cache
+from jaxboundary.site.checks import Survey
+from jaxboundary.site.delivery.publishing import check_folder, publish
+from jaxboundary.site.reading.config import Config, check_size
+from jaxboundary.site.reading.userdata import Own, read_sources
+from jaxboundary.site.writing.assets import Assets
+from jaxboundary.site.writing.page import Page
 
 
 def build_site(
@@ -20,23 +18,30 @@ def build_site(
     out: Path,
     *,
     templates: Path | None = None,
-    cache: Path | None = None,
+    cache: Cache | None = None,
     single_file: bool = False,
+    partial: bool = False,
 ) -> Collection[str]:
-    """Write the site into `out`, and return its files' names. Bad input fails before training."""
+    """Write the site into `out`, and return its files' names. Bad input fails before training.
+
+    A `partial` build leaves out some of the author's sections on purpose.
+    """
     check_size(config)
     check_folder(out)
-    environment = make_environment(templates)
-    check_templates(environment, templates, config.sections)
+    cache = cache or Cache()
     own = read_sources(config.data, config.axes.seed)
+    page = Page(config, own, templates, Assets(templates, out, single_file), cache)
+    survey = Survey(page)
+    survey.run()
+    if not partial:
+        survey.check_unused()
     for source, data in zip(config.data, own, strict=True):
         _report(source.path, data)
-    axes = config.axes if {"lab", "atlas"} & set(config.sections) else None
-    inputs = (axes, [data.fingerprint() for data in own])
-    baked = cached(cache, inputs, lambda: bake(own, axes, Counter("Training")))
+    page.study.train(survey.wanted)
     print("Writing the article", file=sys.stderr)
-    files = render_site(environment, config, own, baked, cache, single_file=single_file)
+    files = page.write()
     publish(out, files)
+    cache.tidy()
     return files.keys()
 
 

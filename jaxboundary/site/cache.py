@@ -1,27 +1,33 @@
-"""Keeps what was baked, so that a change of prose or style trains nothing.
+"""Keeps each run and each baked figure, so that a build redoes only what has changed.
 
-An entry is a zip of plain files, never code to run in Python. Its name is a hash of everything
-that the files depend on, and zip's checksums catch damage.
+An entry's name is a hash of everything that it depends on, and a checksum catches damage. Entries
+are pickles that may name only NumPy's arrays and this package's classes. JAX's compiled programs
+lie beside them, and are code, so the folder is private to the user.
 """
 
 import hashlib
+import io
 import os
+import pickle
 import platform
-import zipfile
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
 from jaxboundary.experiments.files import replacing
+from jaxboundary.site.mistakes import PACKAGE
 
 Files = dict[str, bytes]
-LIBRARIES = ("jax", "jaxlib", "numpy", "matplotlib", "pillow", "contourpy", "fonttools", "ziamath")
-MOST_ENTRIES = 16
+Value = TypeVar("Value")
+LIBRARIES = ("jax", "jaxlib", "optax", "numpy", "matplotlib", "contourpy", "fonttools", "ziamath")
+MOST_BYTES = 500 * 2**20
+ARRAY_PARTS = {"dtype", "ndarray", "scalar", "_frombuffer", "_reconstruct"}
+CHECKSUM = hashlib.sha256().digest_size
 
 
 def cache_folder() -> Path:
@@ -29,46 +35,92 @@ def cache_folder() -> Path:
     return user_cache_path("jaxboundary")
 
 
-def cached(folder: Path | None, inputs: object, make: Callable[[], Files]) -> Files:
-    """What `make` returns, from `folder` if it was made before from the same `repr(inputs)`."""
-    if folder is None:
-        return make()
-    entry = folder / f"{hashlib.sha256(repr((inputs, _toolchain())).encode()).hexdigest()}.zip"
-    damage = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
-    with suppress(*damage), zipfile.ZipFile(entry) as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-        if archive.comment == _listing(entry, files):
-            entry.touch()
-            return files
-    files = make()
-    with suppress(OSError):
-        _store(entry, files)
-    return files
-
-
-def _store(entry: Path, files: Files) -> None:
-    entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # It may hold the user's data.
-    if entry.is_dir():
-        return
-    with replacing(entry) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.comment = _listing(entry, files)
-        for name, content in files.items():
-            archive.writestr(name, content)
-    entries = sorted(entry.parent.glob("*.zip"), key=lambda path: path.stat().st_mtime)
-    for stale in entries[:-MOST_ENTRIES]:
-        stale.unlink()
-
-
-def _listing(entry: Path, files: Files) -> bytes:
-    """Zip checks each file's bytes, but not that every file is there, nor whose entry it is."""
-    return hashlib.sha256(repr((entry.name, list(files))).encode()).hexdigest().encode()
+def digest(*inputs: object) -> str:
+    """A name that changes whenever the `repr` of the inputs does."""
+    return hashlib.sha256(repr(inputs).encode(errors="backslashreplace")).hexdigest()
 
 
 @cache
-def _toolchain() -> str:
-    """The code, libraries and settings that could change a result."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
+def toolchain(*folders: str) -> str:
+    """The code in these folders of the package, or in all of it, the libraries and JAX's flags."""
+    paths = [path for name in folders or ("",) for path in sorted((PACKAGE / name).rglob("*.py"))]
     flags = sorted(item for item in os.environ.items() if item[0].startswith(("JAX_", "XLA_")))
-    return repr((digest.hexdigest(), list(map(version, LIBRARIES)), flags, platform.machine()))
+    code = [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
+    return digest(code, list(map(version, LIBRARIES)), flags, platform.machine())
+
+
+class Cache:
+    """Entries in `folder`, if there is one, and in memory from one build to the next."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self._fresh: dict[str, Any] = {}
+        self._earlier: dict[str, Any] = {}
+        if folder:
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def get(self, key: str) -> Any:
+        """The entry, or None."""
+        if key not in self._fresh:
+            found = self._earlier.get(key)
+            found = self._read(key) if found is None else found
+            if found is None:
+                return None
+            self._fresh[key] = found
+        return self._fresh[key]
+
+    def put(self, key: str, value: object) -> None:
+        """Keep an entry. A folder that cannot be written to costs only time."""
+        self._fresh[key] = value
+        if self.folder:
+            content = pickle.dumps(value, protocol=5)
+            with suppress(OSError, ValueError), replacing(self.folder / f"{key}.entry") as file:
+                file.write(_checksum(key, content) + content)
+
+    def remember(self, inputs: object, make: Callable[[], Value]) -> Value:
+        """What `make` returns, unless the same code has made it from the same `repr(inputs)`."""
+        key = digest(inputs, toolchain())
+        if self.get(key) is None:
+            self.put(key, make())
+        found: Value = self._fresh[key]
+        return found
+
+    def tidy(self) -> None:
+        """End a build: forget what it did not use, and delete the oldest files past the limit."""
+        self._earlier, self._fresh = self._fresh, {}
+        if not self.folder:
+            return
+        with suppress(OSError):
+            files = [(path.stat(), path) for path in self.folder.rglob("*") if path.is_file()]
+            total = 0
+            for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
+                total += status.st_size
+                if total > MOST_BYTES:
+                    path.unlink()
+
+    def _read(self, key: str) -> Any:
+        if self.folder:
+            path = self.folder / f"{key}.entry"
+            with suppress(OSError, pickle.UnpicklingError):
+                whole = path.read_bytes()
+                if whole[:CHECKSUM] == _checksum(key, whole[CHECKSUM:]):
+                    value = _DataUnpickler(io.BytesIO(whole[CHECKSUM:])).load()
+                    with suppress(OSError):
+                        path.touch()
+                    return value
+        return None
+
+
+class _DataUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        package = module.partition(".")[0]
+        if package == "jaxboundary" or (package == "numpy" and name in ARRAY_PARTS):
+            found = super().find_class(module, name)
+            if package == "numpy" or (isinstance(found, type) and found.__module__ == module):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is not data.")
+
+
+def _checksum(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + content).digest()

@@ -9,10 +9,10 @@ from jaxboundary.core.checks import check_count
 from jaxboundary.data.points import Points
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model, check_drawable
-from jaxboundary.site.packing import as_json, class_shares, pack_data, pack_run
-from jaxboundary.site.rendering import render_player
-from jaxboundary.site.templates import make_environment
-from jaxboundary.site.userdata import MOST_TRAINING
+from jaxboundary.site.baking.packing import as_json, class_shares, pack_data, pack_run
+from jaxboundary.site.writing.page import render_player
+from jaxboundary.site.reading.templates import Environment
+from jaxboundary.site.reading.userdata import MOST_TRAINING
 
 MOST_UNITS = 1024
 
@@ -31,7 +31,7 @@ class Explorer:
         return Path(path)
 
     def _repr_html_(self) -> str:
-        return make_environment().get_template("frame.html").render(vars(self))
+        return Environment().get_template("frame.html").render(vars(self))
 
 
 def explore(model: Model, path: PathLike | None = None) -> Explorer:
@@ -45,7 +45,7 @@ def explore(model: Model, path: PathLike | None = None) -> Explorer:
     data = pack_data(shown, note, test=True) | {"name": "", "shares": class_shares(model.points)}
     chunk = as_json({"data": data, "runs": [pack_run(model, size=4)]}).decode()
     title = " vs ".join(model.points.class_names)
-    explorer = Explorer(title, render_player(make_environment(), title, chunk))
+    explorer = Explorer(title, render_player(title, chunk))
     if path is not None:
         explorer.save(path)
     return explorer

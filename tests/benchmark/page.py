@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 import jaxboundary as jb
-from jaxboundary.site.packing import flat_weights
+from jaxboundary.site.baking.packing import flat_weights
 from tests.benchmark.timing import goal, process, row, show, table, versus
 from tests.benchmark.training import HEADINGS
 from tests.browser.driving import Figure, chromium, import_numerics

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import jaxboundary as jb
-from jaxboundary.site.config import Source
+from jaxboundary.site.reading.config import Source
 from jaxboundary.site.study import schedule
-from jaxboundary.site.userdata import read_sources
+from jaxboundary.site.reading.userdata import read_sources
 from tests.browser.driving import Figure
 from tests.tables import HOSTILE
 

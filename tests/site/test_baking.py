@@ -6,11 +6,11 @@ import pytest
 
 import jaxboundary as jb
 from jaxboundary.site import failures, lessons
-from jaxboundary.site.bundling import bundle_scripts
-from jaxboundary.site.config import Source
+from jaxboundary.site.writing.bundling import bundle_scripts
+from jaxboundary.site.reading.config import Source
 from jaxboundary.site.study import schedule
-from jaxboundary.site.templates import BUILT_IN, make_environment
-from jaxboundary.site.userdata import read_sources
+from jaxboundary.site.reading.templates import BUILT_IN, make_environment
+from jaxboundary.site.reading.userdata import read_sources
 
 
 @pytest.mark.parametrize("steps", [1, 41, 100, 101, 3200, 100_000])

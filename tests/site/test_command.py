@@ -16,8 +16,8 @@ import pytest
 
 import jaxboundary as jb
 from jaxboundary.site import building
-from jaxboundary.site.config import SECTIONS
-from jaxboundary.site.templates import BUILT_IN
+from jaxboundary.site.reading.config import SECTIONS
+from jaxboundary.site.reading.templates import BUILT_IN
 from tests.tables import HOSTILE, hostile_table
 
 COMMAND = [sys.executable, "-m", "jaxboundary.build"]

@@ -4,7 +4,7 @@ import pytest
 
 from jaxboundary import InputError
 from jaxboundary.site import publishing
-from jaxboundary.site.publishing import MANIFEST, publish
+from jaxboundary.site.delivery.publishing import MANIFEST, publish
 
 OLD = {"index.html": b"old page", "assets/1/a.js": b"a"}
 NEW = {"index.html": b"new page", "assets/2/b.js": b"b", "assets/2/c.js": b"c"}

@@ -1,0 +1,97 @@
+"""The article's language: every word of the interface, and how numbers are written."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import format_decimal, format_percent, get_decimal_symbol
+
+from jaxboundary.core.checks import InputError
+from jaxboundary.site.mistakes import BUILT_IN, MistakeError, unknown
+from jaxboundary.site.reading.front import Front, read_text, read_toml
+
+Words = dict[str, Any]
+PLURALS = {"zero", "one", "two", "few", "many", "other"}
+
+
+@dataclass(frozen=True)
+class Language:
+    """A tag such as "en" or "pt-BR", and the filters that write numbers as it does."""
+
+    tag: str = "en"
+
+    @property
+    def locale(self) -> Locale:
+        """Its conventions."""
+        try:
+            return Locale.parse(self.tag, sep="-")
+        except (ValueError, UnknownLocaleError):
+            rule = 'lang must be a language tag such as "en", "de" or "pt-BR"'
+            raise InputError(f"{rule}, but is {self.tag!r}.") from None
+
+    def number(self, value: float, decimals: int | None = None) -> str:
+        """With grouped thousands and a true minus sign. By default, 1.0 is 1 and 0.03 is 0.03."""
+        value = _checked(value)
+        rounded = f"{value:z.{decimals}f}" if decimals is not None else f"{value:z.12g}"
+        whole, _, fraction = f"{float(rounded):z.{12 if decimals is None else decimals}f}".partition(".")
+        fraction = fraction.rstrip("0") if decimals is None else fraction
+        sign, digits = "−" * whole.startswith("-"), whole.lstrip("-")
+        point = get_decimal_symbol(self.locale) * bool(fraction)
+        return f"{sign}{format_decimal(digits, locale=self.locale)}{point}{fraction}"
+
+    def percent(self, share: float) -> str:
+        """To a tenth, since 97.7% is not solved and 99.6% is not all."""
+        rounded = f"{100 * _checked(share):.1f}e-2"
+        return format_percent(rounded, locale=self.locale, decimal_quantization=False)
+
+
+def read_words(folder: Path | None, tag: str) -> Words:
+    """The English, with the author's `words/LANG.toml` laid over it."""
+    words: Words = {}
+    for path in sorted((BUILT_IN / "words").glob("en*.toml")):
+        words |= read_toml(path, read_text(path)).table
+    for name in dict.fromkeys(["en", tag.partition("-")[0], tag]):
+        if folder and (path := folder / "words" / f"{name}.toml").is_file():
+            front = read_toml(path, read_text(path))
+            words = _translated(words, front.table, front, ())
+    return words
+
+
+def _translated(english: Any, given: Any, front: Front, keys: tuple[str, ...]) -> Any:
+    """An author's figures may add whole tables of their own, but a stray key is a misspelling."""
+    place, name = front.place(*keys), ".".join(keys)
+    forms = _forms(english)
+    if forms is None:
+        if not isinstance(given, dict):
+            raise MistakeError(place, f"{name} must be a table, as it is in the English")
+        for key in given.keys() - english.keys() if keys else ():
+            raise MistakeError(front.place(*keys, key), unknown("word", key, list(english)))
+        shared = given.keys() & english.keys()
+        laid = {key: _translated(english[key], given[key], front, (*keys, key)) for key in shared}
+        return english | given | laid
+    own = _forms(given)
+    if own is None:
+        raise MistakeError(place, f"{name} must be text in quotes, or plural forms with `other`")
+    for blank in sorted(_blanks(own) - _blanks(forms)):
+        raise MistakeError(place, unknown(f"blank in {name} called", blank, sorted(_blanks(forms))))
+    return {"other": given} if isinstance(english, dict) and isinstance(given, str) else given
+
+
+def _forms(entry: object) -> list[str] | None:
+    """The texts of one word, or None for a table of words."""
+    if isinstance(entry, dict):
+        plural = "other" in entry and entry.keys() <= PLURALS
+        return list(map(str, entry.values())) if plural else None
+    return [entry] if isinstance(entry, str) else entry if isinstance(entry, list) else None
+
+
+def _blanks(texts: list[str]) -> set[str]:
+    return set(re.findall(r"\{(\w+)\}", str(texts)))
+
+
+def _checked(value: Any) -> float:
+    if value is None:
+        raise InputError("this fact has no value for that run, so it cannot be quoted.")
+    return float(value)  # A misspelt variable is reported here, by its name.

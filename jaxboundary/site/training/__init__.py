@@ -1,0 +1,1 @@
+"""Trains the runs that sections declare, and offers their numbers as facts."""

@@ -1,0 +1,1 @@
+"""Fills the templates, and gathers every file of the site."""

@@ -1,0 +1,178 @@
+"""Fills the templates, and gathers every file of the site."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from jaxboundary import __version__
+from jaxboundary.core.datasets import DATASETS
+from jaxboundary.experiments.sweeping import Sweep
+from jaxboundary.plots.palette import DARK, LIGHT
+from jaxboundary.site.cache import Cache, Files
+from jaxboundary.site.mistakes import BUILT_IN, Place, template_mistakes
+from jaxboundary.site.reading.config import Config
+from jaxboundary.site.reading.maths import maths_characters, subset_font
+from jaxboundary.site.reading.outline import OPENING, Outline, template_of
+from jaxboundary.site.reading.templates import Environment
+from jaxboundary.site.reading.userdata import Own
+from jaxboundary.site.reading.words import Language, read_words
+from jaxboundary.site.rules import RULES
+from jaxboundary.site.training.facts import SweepFacts, as_sweep
+from jaxboundary.site.training.study import Study
+from jaxboundary.site.writing.assets import FOLDER, Assets, data_url
+from jaxboundary.site.writing.bundling import Bundler, bundle_styles
+from jaxboundary.site.writing.placing import Copy, Figures
+from jaxboundary.site.writing.prose import Prose, aim
+
+INDEX = "index.html"
+ENTRY = "scripts/article.js"
+
+
+class Page:
+    """One build's templates, with everything that they can call."""
+
+    def __init__(
+        self, config: Config, own: Sequence[Own], folder: Path | None, assets: Assets, cache: Cache
+    ) -> None:
+        self.config, self.assets, self.cache = config, assets, cache
+        self.environment = environment = Environment(folder)
+        self.language = Language(config.lang)
+        self.outline = Outline(environment.library, config.sections)
+        samples = {data.name: data.sample for data in own}
+        for source, data in zip(config.data, own, strict=True):
+            samples.setdefault(source.path.name, data.sample)
+        self.study = Study(environment, self.outline, samples, cache)
+        notes = {data.name: data.summary() for data in own}
+        self.figures = Figures(environment, self.study, assets, cache, notes)
+        self.prose = Prose(self.study)
+        self.bundler = Bundler(environment)
+        self.present: set[str] = set()
+        """The kinds and ids of the figures that the sections place."""
+        environment.filters |= {"percent": self.language.percent, "number": self.language.number}
+        environment.globals |= {
+            "config": config,
+            "own": own,
+            "rules": RULES,
+            "version": __version__,
+            "words": read_words(folder, config.lang),
+            "facts": self.study.facts,
+            "figure": self.figures.figure,
+            "measure": self.figures.measure,
+            "has": self.present.__contains__,
+            "claim": self.prose.claim,
+            "ref": self.prose.ref,
+            "lab_link": self.prose.lab_link,
+            "script": lambda entry: Markup(self.bundler.bundle(entry)),
+            "ui": None,
+        }
+        with template_mistakes(Place("parts.html")):
+            ui: Any = environment.get_template("parts.html").module
+            environment.globals |= {"ui": ui, "case": ui.case}
+
+    def write(self) -> Files:
+        """Every file of the site, by its path."""
+        written = [self._section(OPENING)]
+        first = list(self.figures.copies[:1])
+        written += map(self._section, self.config.sections)
+        self.prose.check_claims()
+        opening, *bodies = aim(written, self.figures.copies)
+        sections = [
+            {"id": name, "title": _title(name, html), "html": html, "part": self.outline.part(name)}
+            for name, html in zip(self.config.sections, bodies, strict=True)
+        ]
+        icon = self.environment.get_template("icon.svg").render(colours=LIGHT)
+        page = self._shell("".join([opening, *bodies]), first) | {
+            "opening": opening,
+            "icon": data_url("icon.svg", icon.encode()),
+            "preview": None if self.assets.single_file else self._preview(),
+        }
+        html = self._render("page.html", page=page, sections=sections)
+        if not (path := self.environment.library.path("page.html")).is_relative_to(BUILT_IN):
+            html = self.assets.link_html(html, path)
+        return self.assets.files | {INDEX: html.encode()}
+
+    def write_alone(self, kind: str, title: str, options: dict[str, Any]) -> str:
+        """A page that is one figure and nothing else."""
+        self.figures.stills = False
+        self.present.add(kind)
+        figure = self.figures.place(kind, options, {"alone": True})
+        page = self._shell(figure, self.figures.copies) | {"title": title, "figure": figure}
+        return self._render("standalone.html", page=page)
+
+    def _section(self, name: str) -> tuple[Place, str]:
+        path = self.environment.library.path(template_of(name))
+        with self.study.within(name):
+            html = re.sub(r"<p>\s*</p>\n?", "", self._render(template_of(name)))
+        return Place(path), self.assets.link_html(html, path)
+
+    def _shell(self, html: str, first: Sequence[Copy]) -> dict[str, Any]:
+        """What `base.html` needs. The first figure's script and data are inline, so it never waits."""
+        chunks, files = self.figures.chunks, self.assets.files
+        inline = [name for copy in first for name in list(copy.chunks.values())[:1]]
+        inline = list(chunks) if self.assets.single_file else inline
+        wrapper = self.environment.get_template("chunk.js.j2")
+        for name in chunks.keys() - inline:
+            files[f"{FOLDER}{name}.js"] = wrapper.render(json=chunks[name]).encode()
+        kinds = list(dict.fromkeys(copy.kind for copy in self.figures.copies))
+        scripts = {kind: name for kind in kinds if (name := self.bundler.figure_script(kind))}
+        script = self.bundler.bundle(
+            ENTRY,
+            [scripts[copy.kind] for copy in first if copy.kind in scripts],
+            scripts.values(),
+            None if self.assets.single_file else self.assets.add_script,
+        )
+        with template_mistakes(Place("styles/index.css")):
+            palette = self._render("styles/palette.css.j2", light=LIGHT, dark=DARK)
+            styles = palette + bundle_styles(self.environment, kinds, self.assets.link_css)
+        characters = maths_characters(html)
+        font = self.cache.remember(("font", characters), lambda: subset_font(characters))
+        return {
+            "script": Markup(script),
+            "styles": Markup(styles),
+            "chunks": {name: Markup(chunks[name]) for name in inline},
+            "font": data_url("maths.woff", font),
+            "folder": FOLDER,
+            "lang": self.config.lang,
+            "direction": self.language.locale.text_direction,
+        }
+
+    def _preview(self) -> str | None:
+        """A picture of the first figure's run, on toy data if it has any."""
+        for sweep in (copy.sweeps[0] for copy in self.figures.copies if copy.sweeps):
+            run = min(sweep, key=lambda r: (r["outcome"] == "diverged", r["dataset"] not in DATASETS))
+
+            def draw() -> bytes:
+                from jaxboundary.site.baking.stills import preview  # It loads matplotlib.
+
+                return preview(run.model)  # noqa: B023
+
+            picture = self.cache.remember(("preview", as_sweep(run).key), draw)
+            return self.config.url + self.assets.add("preview.png", picture)
+        return None
+
+    def _render(self, name: str, **variables: Any) -> str:
+        with template_mistakes(Place(self.environment.library.path(name))):
+            return self.environment.get_template(name).render(variables)
+
+
+def render_alone(kind: str, sweeps: Sequence[Sweep], title: str, **options: Any) -> str:
+    """A page that holds one figure of these runs, and needs no other file."""
+    page = Page(Config(sections=()), [], None, Assets(None, None, single_file=True), Cache())
+    runs = [SweepFacts(sweep, str(i)) for i, sweep in enumerate(sweeps)]
+    return page.write_alone(kind, title, {"runs": runs, **options})
+
+
+def render_player(title: str, chunk: str) -> str:
+    """A page that holds one run's player, and needs no other file."""
+    page = Page(Config(sections=()), [], None, Assets(None, None, single_file=True), Cache())
+    script = Markup(page.bundler.bundle("scripts/standalone.js"))
+    own = {"title": title, "script": script, "chunks": {"player": Markup(chunk)}}
+    return page._render("standalone.html", page=page._shell("", []) | own)
+
+
+def _title(name: str, html: str) -> str:
+    heading = re.search("<h2[^>]*>(.*?)</h2>", html, re.DOTALL)
+    return Markup(heading[1]).striptags() if heading else name
