@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.site.mistakes import BUILT_IN, MistakeError, Place, mistakes_at, template_mistakes, unknown
+from jaxboundary.site.mistakes import (
+    BUILT_IN,
+    MistakeError,
+    Place,
+    mistakes_at,
+    template_mistakes,
+    unknown,
+)
 from jaxboundary.site.reading.front import read_text
 from jaxboundary.site.reading.mentions import Mentions, mentions_in
 from jaxboundary.site.reading.outline import Declaration, template_of
@@ -55,7 +62,9 @@ class Survey:
         """Refuse a file of the author's that looks like a template but would have no effect."""
         if not (folder := self.library.folder):
             return
-        subfolders = [path for path in folder.iterdir() if get_close_matches(path.name, SUBFOLDERS, 1, 0.85)]
+        subfolders = [
+            path for path in folder.iterdir() if get_close_matches(path.name, SUBFOLDERS, 1, 0.85)
+        ]
         paths = [path for sub in subfolders for path in sub.rglob("*")] + list(folder.glob("*.css"))
         built_in = {_as_name(path, BUILT_IN) for path in BUILT_IN.rglob("*")}
         used = self.used | built_in
@@ -150,7 +159,9 @@ class Survey:
         with template_mistakes(place):
             found = mentions_in(self.page.environment, f"{{{{ {expression} }}}}", None, None)
         for variable in found.variables.keys() - self.page.environment.globals.keys():
-            raise MistakeError(place, f"{variable!r} is undefined. Runs and facts begin with facts.")
+            raise MistakeError(
+                place, f"{variable!r} is undefined. Runs and facts begin with facts."
+            )
         self._follow(found, section, Path(place.file), place.line or 1)
 
     def _check_fact(self, declaration: Declaration, fact: str | None, place: Place) -> None:

@@ -10,9 +10,9 @@ from jaxboundary.data.points import Points
 from jaxboundary.experiments.files import PathLike, replacing
 from jaxboundary.experiments.model import Model, check_drawable
 from jaxboundary.site.baking.packing import as_json, class_shares, pack_data, pack_run
-from jaxboundary.site.writing.page import render_player
 from jaxboundary.site.reading.templates import Environment
 from jaxboundary.site.reading.userdata import MOST_TRAINING
+from jaxboundary.site.writing.page import render_player
 
 MOST_UNITS = 1024
 

@@ -6,8 +6,8 @@ from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import first_layer_spread
 from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
 from jaxboundary.plots.palette import SHAPES, UNDECIDED, WASH
-from jaxboundary.site.reading.config import MOST_RATE, MOST_WIDTH
 from jaxboundary.site.baking.packing import GRID_LEVELS
+from jaxboundary.site.reading.config import MOST_RATE, MOST_WIDTH
 from jaxboundary.site.reading.userdata import MOST_TEST, MOST_TRAINING
 
 RULES = {

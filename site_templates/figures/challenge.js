@@ -1,6 +1,5 @@
 // The reader's own try at XOR, with one line.
 
-import { readDataset } from "../scripts/model/datasets.js";
 import { fill, findAll, part } from "../scripts/dom.js";
 import { finish } from "../scripts/scheduler.js";
 import { isUndecided } from "../scripts/model/field.js";
@@ -14,11 +13,10 @@ import { Plane } from "../scripts/draw/plane.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function challengeFigure(figure) {
-  void figure.request(["challenge"], (chunk) => {
+  void figure.requestRuns(([{ data, origin }]) => {
     const { root } = figure;
-    const data = readDataset(chunk.data);
     /** @type {number[]} */
-    let weights = chunk.weights;
+    let weights = [...origin.net.weights];
     let best = 0;
     const scores = () => data.points.map((point) => scoreAt(loneNeuron(weights), point));
     const plane = new Plane(part(root, "plane"));

@@ -4,12 +4,10 @@ import { fill } from "../scripts/dom.js";
 import { decimal } from "../scripts/format.js";
 import { drawWeightArrow } from "../scripts/draw/arrow.js";
 import { Player } from "../scripts/controls/player.js";
-import { readLesson } from "../scripts/model/runs.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function giveupFigure(figure) {
-  void figure.request(["giveup"], (chunk) => {
-    const [run] = readLesson(chunk);
+  void figure.requestRuns(([run]) => {
     const player = new Player(figure);
     player.plane.over = () =>
       player.frame && drawWeightArrow(player.plane.surface, player.frame.net.weights);

@@ -1,6 +1,5 @@
 // A probe on the plane, with its score and probability worked out.
 
-import { readDataset } from "../scripts/model/datasets.js";
 import { fill, find, part } from "../scripts/dom.js";
 import { cycle } from "../scripts/figure.js";
 import { decimal, factor } from "../scripts/format.js";
@@ -14,7 +13,9 @@ import { PROBABILITY_TICKS, drawChartAxes } from "../scripts/draw/ticks.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function neuronFigure(figure) {
-  void figure.request(["example"], ({ data, weights, probe: [x1, x2] }) => {
+  void figure.requestRuns(([{ data, origin }]) => {
+    const weights = [...origin.net.weights];
+    const [x1, x2] = figure.options.probe;
     const net = loneNeuron(weights);
     const [b, w1, w2] = weights;
     let probe = { x1, x2 };
@@ -52,7 +53,7 @@ export function neuronFigure(figure) {
       chart.redraw();
     };
     addHandle(plane, "probe", () => probe, move);
-    plane.setData(readDataset(data));
+    plane.setData(data);
     plane.show(net);
     move(probe);
     const tour = [probe, { x1: 0.9, x2: 0.8 }, { x1: 0.5, x2: -0.5 }, { x1: -0.7, x2: -0.1 }];

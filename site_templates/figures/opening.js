@@ -32,7 +32,7 @@ export function openingFigure(figure) {
     tiles.redraw();
   };
   const open = () =>
-    figure.request([`opening-${dataset.get()}`], (chunk) => {
+    figure.request([`run-${dataset.get()}`], (chunk) => {
       player.show(readLesson(chunk)[0], prefersStillness() ? Infinity : 0);
       if (!prefersStillness()) player.timeline.play();
       figure.offer(player.timeline.actions);

@@ -16,7 +16,6 @@ import {
 import { Player } from "../scripts/controls/player.js";
 import { Surface } from "../scripts/draw/surface.js";
 import { drawTicks, roundTicks } from "../scripts/draw/ticks.js";
-import { readLesson } from "../scripts/model/runs.js";
 
 /** @typedef {import("../scripts/model/datasets.js").Point & {b: number}} Pull On w₁, on w₂ and on b. */
 
@@ -40,9 +39,8 @@ export function meanPull(pulls) {
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function pullsFigure(figure) {
-  void figure.request(["pulls"], (chunk) => {
+  void figure.requestRuns(([run]) => {
     const { root } = figure;
-    const [run] = readLesson(chunk);
     const player = new Player(figure);
     const { plane } = player;
     let pulls = pullsAt(run.frames[0]);

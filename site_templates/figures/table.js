@@ -6,14 +6,12 @@ import { scoreAt } from "../scripts/model/networks.js";
 import { sigmoid } from "../scripts/model/activations.js";
 import { drawLabel } from "../scripts/draw/marks.js";
 import { Player } from "../scripts/controls/player.js";
-import { readLesson } from "../scripts/model/runs.js";
 import { meanPull, pullsAt } from "./pulls.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function tableFigure(figure) {
-  void figure.request(["table"], (chunk) => {
+  void figure.requestRuns(([run]) => {
     const { root } = figure;
-    const [run] = readLesson(chunk);
     const player = new Player(figure);
     const { plane } = player;
     // The ghost is always one step ahead, so its dashed line is where the table's step leads.

@@ -8,7 +8,6 @@ import { drawHeat } from "../scripts/draw/heatmap.js";
 import { drawLabel, drawLines, drawPoints } from "../scripts/draw/marks.js";
 import { Plane } from "../scripts/draw/plane.js";
 import { Player } from "../scripts/controls/player.js";
-import { readLesson } from "../scripts/model/runs.js";
 
 const UNFOLD_MS = 1400;
 
@@ -24,9 +23,8 @@ function graphPaper() {
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function unfoldFigure(figure) {
-  void figure.request(["unfold"], (chunk) => {
+  void figure.requestRuns(([run]) => {
     const { root } = figure;
-    const [run] = readLesson(chunk);
     const player = new Player(figure);
     const slider = input(root, "unfold");
     const paper = graphPaper();

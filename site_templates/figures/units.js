@@ -13,8 +13,7 @@ import { readLesson, scoreFrame } from "../scripts/model/runs.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function unitsFigure(figure) {
-  void figure.request(["units"], (chunk) => {
-    const runs = readLesson(chunk);
+  void figure.requestRuns((runs) => {
     const player = new Player(figure);
     /** @type {import("../scripts/draw/heatmap.js").Sheet} */
     let sheet = finish(sampleUnits(runs[0].frames[0].net, 48));

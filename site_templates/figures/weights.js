@@ -1,6 +1,5 @@
 // The weight arrow, the points projected onto it, and the sigmoid along it.
 
-import { readDataset } from "../scripts/model/datasets.js";
 import { fill, find, input, onNumber, part, showValue } from "../scripts/dom.js";
 import { cycle } from "../scripts/figure.js";
 import { decimal } from "../scripts/format.js";
@@ -14,11 +13,10 @@ import { PROBABILITY_TICKS, drawChartAxes } from "../scripts/draw/ticks.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function weightsFigure(figure) {
-  void figure.request(["example"], (chunk) => {
+  void figure.requestRuns(([{ data, origin }]) => {
     const { root } = figure;
-    const data = readDataset(chunk.data);
     /** @type {number[]} (b, w₁, w₂) */
-    let weights = chunk.weights;
+    let weights = [...origin.net.weights];
     const length = () => Math.hypot(weights[1], weights[2]);
     const direction = () => (length() ? [weights[1] / length(), weights[2] / length()] : [1, 0]);
     /** @param {import("../scripts/model/datasets.js").Place} place */

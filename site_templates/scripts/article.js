@@ -1,58 +1,26 @@
 // Starts the article: wakes each figure as it nears the screen, and follows links into figures.
 
-import { makeLoader } from "./chunks.js";
+import { copyText } from "./controls/download.js";
 import { findAll } from "./dom.js";
 import { Figure } from "./figure.js";
-import { atlasFigure } from "../figures/atlas.js";
-import { challengeFigure } from "../figures/challenge.js";
-import { errorFigure } from "../figures/error.js";
-import { failuresFigure } from "../figures/failures.js";
-import { giveupFigure } from "../figures/giveup.js";
-import { neuronFigure } from "../figures/neuron.js";
-import { openingFigure } from "../figures/opening.js";
-import { pullsFigure } from "../figures/pulls.js";
-import { switchesFigure } from "../figures/switches.js";
-import { tableFigure } from "../figures/table.js";
-import { unfoldFigure } from "../figures/unfold.js";
-import { unitsFigure } from "../figures/units.js";
-import { weightsFigure } from "../figures/weights.js";
-import { labFigure } from "../figures/lab.js";
-import { LINK_START, VISITED } from "./lab/link.js";
 import { followContents } from "./page/contents.js";
 import { embedFigure } from "./page/embedding.js";
 import { offerPresenting } from "./page/presenting.js";
 import { bringIntoView } from "./page/scrolling.js";
-import { copyText } from "./controls/download.js";
+import { word } from "./words.js";
 
-/** @type {Record<string, (figure: Figure) => void>} */
-const FIGURES = {
-  opening: openingFigure,
-  neuron: neuronFigure,
-  weights: weightsFigure,
-  error: errorFigure,
-  pulls: pullsFigure,
-  table: tableFigure,
-  challenge: challengeFigure,
-  giveup: giveupFigure,
-  units: unitsFigure,
-  unfold: unfoldFigure,
-  lab: labFigure,
-  atlas: atlasFigure,
-  failures: failuresFigure,
-  switches: switchesFigure,
-};
-
-const loadChunk = makeLoader(document.body.dataset.folder ?? "");
+/** The state of a history entry whose address a figure has already followed, or wrote itself. */
+const VISITED = "visited";
 /** @type {Map<Element, Figure>} */
 const awake = new Map();
 
 /** @param {HTMLElement} root @param {unknown} [chosen] A case to show. */
 function wake(root, chosen) {
   const known = awake.get(root);
-  const figure = known ?? new Figure(root, loadChunk);
+  const figure = known ?? new Figure(root);
   awake.set(root, figure);
-  if (chosen) figure.set(chosen);
-  if (!known) FIGURES[root.dataset.figure ?? ""](figure);
+  if (chosen !== undefined) figure.set(chosen);
+  if (!known) void figure.start();
   return figure;
 }
 
@@ -64,12 +32,14 @@ function showCase(name, chosen, phrase) {
   bringIntoView(root, phrase);
 }
 
-/** @param {boolean} scroll */
+/** An address such as #lab?… is a case for the figure of that id. @param {boolean} scroll */
 function followLabLink(scroll) {
-  const lab = document.getElementById("figure-lab");
-  if (!lab || !location.hash.startsWith(LINK_START)) return;
-  if (scroll) showCase("lab", location.hash, null);
-  else wake(lab, location.hash);
+  const [, id] = location.hash.match(/^#([\w-]+)\?/) ?? [];
+  const root =
+    document.getElementById(`figure-${id}`) ?? findAll(document, `[data-figure="${id}"]`)[0];
+  if (!root) return;
+  wake(root, location.hash);
+  if (scroll) bringIntoView(root, null);
   history.replaceState(VISITED, "");
 }
 
@@ -100,7 +70,7 @@ document.addEventListener("click", (event) => {
   } else if (target.dataset.copy) {
     const code = document.getElementById(target.dataset.copy)?.textContent ?? "";
     void copyText(code).then(
-      (done) => (target.textContent = done ? "Copied" : "Select it to copy"),
+      (done) => (target.textContent = word(done ? "copy.done" : "copy.failed")),
     );
   }
 });

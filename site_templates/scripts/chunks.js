@@ -1,34 +1,31 @@
-// Loads the data that `jaxboundary/site/packing.py` wrote, and unpacks its arrays.
+// Loads the data that `jaxboundary/site/baking/packing.py` wrote, and unpacks its arrays.
 
 /** @typedef {(name: string) => Promise<any>} Loader Gives a chunk by name, unpacked. */
 /** @typedef {{packed: string, size?: number}} Packed */
 
 const CHUNK_PATIENCE_MS = 30_000;
 
-/**
- * A loader that takes a chunk from the page if it is inline, and otherwise from `folder`.
- * @param {string} folder @returns {Loader}
- */
-export function makeLoader(folder) {
-  /** @type {Map<string, Promise<any>>} */
-  const loaded = new Map();
-  return (name) => {
-    let chunk = loaded.get(name);
-    if (!chunk) {
-      const inline = document.querySelector(`script[data-chunk="${name}"]`)?.textContent;
-      chunk = inline ? unpack(JSON.parse(inline)) : runScript(`${folder}${name}.js`).then(unpack);
-      loaded.set(name, chunk);
-      chunk.catch(() => loaded.delete(name));
-    }
-    return chunk;
-  };
-}
+/** @type {Map<string, Promise<any>>} */
+const loaded = new Map();
+
+/** From the page if it is inline, and otherwise from its file. @type {Loader} */
+export const loadChunk = (name) => {
+  let chunk = loaded.get(name);
+  if (!chunk) {
+    const inline = document.querySelector(`script[data-chunk="${name}"]`)?.textContent;
+    chunk = inline ? unpack(JSON.parse(inline)) : runScript(name).then(unpack);
+    loaded.set(name, chunk);
+    chunk.catch(() => loaded.delete(name));
+  }
+  return chunk;
+};
 
 /**
  * A page opened from a file may run scripts, but not fetch. A chunk leaves its data on its element.
- * @param {string} url @returns {Promise<unknown>}
+ * @param {string} name @returns {Promise<unknown>}
  */
-function runScript(url) {
+export function runScript(name) {
+  const url = `${document.body.dataset.folder}${name}.js`;
   return new Promise((resolve, reject) => {
     const script = document.createElement("script");
     const finish = () => {

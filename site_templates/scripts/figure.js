@@ -1,11 +1,14 @@
-// What every figure has: a way to load data safely, cases that the prose can set, and presenting.
+// What every figure has: a way to load data safely, its options, and cases that the prose can set.
 
+import { loadChunk } from "./chunks.js";
 import { button, find, part } from "./dom.js";
+import { readLesson } from "./model/runs.js";
 
 /**
  * @typedef {object} Actions What a figure lets the rest of the page do to it.
  * @property {(direction: number) => boolean | void} step A clicker's next or previous. True if it moved.
  * @property {() => void} [rewind] Go to the first step.
+ * @property {() => void} [pause]
  * @property {() => void} [toggle] Play or pause.
  * @property {(chosen: any) => void} [set] Show the case that a phrase describes.
  */
@@ -18,42 +21,76 @@ export class Figure {
   requests = 0;
   retry = () => {};
 
-  /** @param {HTMLElement} root @param {import("./chunks.js").Loader} load */
-  constructor(root, load) {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    const { chunks = {}, options = {} } = JSON.parse(root.dataset.wiring ?? "{}");
     this.root = root;
-    this.load = load;
+    /** Unique on the page. */
+    this.id = root.id.replace("figure-", "");
+    /** @type {Record<string, any>} What the section, or else the figure's template, chose. */
+    this.options = options;
+    /** The names of this copy's chunks. */
+    this.chunks = Object.keys(chunks);
+    /** @type {import("./chunks.js").Loader} */
+    this.load = (name) => loadChunk(chunks[name] ?? name);
     // The form keeps this figure's radio buttons apart from those of any other.
     this.form = find(root, "form", HTMLFormElement);
     this.form.addEventListener("submit", (event) => event.preventDefault());
     button(root, "retry").addEventListener("click", () => this.retry());
   }
 
+  /** Load the script of this figure's kind, if it has one, and run it. */
+  start() {
+    const load = async () => await import(`../figures/${this.root.dataset.figure}.js`);
+    return this.attempt(load, (script) => {
+      const name = Object.keys(script).find((own) => own.endsWith("Figure"));
+      if (name) script[name](this);
+    });
+  }
+
   /**
    * Load these chunks and use them, unless a newer request has been made by then.
    * @param {string[]} names @param {(...chunks: any[]) => void} use
    */
-  async request(names, use) {
+  request(names, use) {
+    const load = () => Promise.all(names.map(this.load));
+    return this.attempt(load, (chunks) => use(...chunks));
+  }
+
+  /** Load the runs that this copy was given. @param {(runs: import("./model/runs.js").Run[]) => void} use */
+  requestRuns(use) {
+    const names = this.chunks.filter((name) => name.startsWith("run-"));
+    return this.request(names, (...chunks) => use(chunks.flatMap(readLesson)));
+  }
+
+  /**
+   * If loading fails, the reader is offered another try.
+   * @template T @param {() => Promise<T>} load @param {(loaded: T) => void} use
+   * @returns {Promise<void>}
+   */
+  async attempt(load, use) {
     const request = ++this.requests;
     const problem = part(this.root, "problem");
     problem.hidden = true;
     this.form.ariaBusy = "true";
-    const chunks = await Promise.all(names.map(this.load)).catch(() => null);
+    const loaded = await load().catch((error) => console.warn(error));
     if (request !== this.requests) return;
     this.form.ariaBusy = "false";
-    if (chunks) return use(...chunks);
+    if (loaded) return use(loaded);
     problem.hidden = false;
-    this.retry = () => void this.request(names, use);
+    this.retry = () => void this.attempt(load, use);
   }
 
   /** Declare the figure ready. @param {Actions} actions */
   offer(actions) {
     this.actions = actions;
-    if (this.waiting) this.set(this.waiting);
+    if (this.waiting !== null) this.set(this.waiting);
     this.waiting = null;
   }
 
   /** @param {unknown} chosen */
   set(chosen) {
+    this.actions?.pause?.();
     if (this.actions) this.actions.set?.(chosen);
     else this.waiting = chosen;
   }

@@ -1,6 +1,5 @@
 // Starts the page that `jaxboundary.explore` makes: one player, with its data inline.
 
-import { makeLoader } from "./chunks.js";
 import { find, prefersStillness } from "./dom.js";
 import { Figure } from "./figure.js";
 import { Diagram } from "./draw/diagram.js";
@@ -9,7 +8,7 @@ import { PlaneCursor } from "./controls/cursor.js";
 import { offerPresenting } from "./page/presenting.js";
 import { readLesson } from "./model/runs.js";
 
-const soleFigure = new Figure(find(document, "figure", HTMLElement), makeLoader(""));
+const soleFigure = new Figure(find(document, "figure", HTMLElement));
 offerPresenting(() => soleFigure);
 void soleFigure.request(["player"], (chunk) => {
   const player = new Player(soleFigure);

@@ -2,8 +2,13 @@
 
 /** @typedef {string | {[key: string]: Words}} Words */
 
-/** @type {Words | undefined} */
-let allWords;
+/** @type {Record<string, Words>} */
+const allWords = {};
+
+/** The build calls this with each table that a script names. @param {Record<string, Words>} tables */
+export function addWords(tables) {
+  Object.assign(allWords, tables);
+}
 
 /**
  * The text at a dotted path, with each `{name}` filled in. Where the path holds a table of plural
@@ -11,7 +16,7 @@ let allWords;
  * @param {string} path @param {Record<string, string | number>} [values] @returns {string}
  */
 export function word(path, values = {}) {
-  allWords ??= JSON.parse(document.querySelector("[data-words]")?.textContent ?? "{}");
+  /** @type {Words | undefined} */
   let found = allWords;
   for (const key of path.split(".")) found = typeof found === "object" ? found[key] : undefined;
   if (typeof found === "object") {

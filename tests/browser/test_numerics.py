@@ -7,8 +7,8 @@ import pytest
 import jaxboundary as jb
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.speed.draws import draw
-from jaxboundary.site.rules import RULES
 from jaxboundary.site.baking.packing import flat_weights
+from jaxboundary.site.rules import RULES
 from tests.browser.driving import import_numerics
 
 DATA = jb.make_dataset(jax.random.key(0), "moons", 150)

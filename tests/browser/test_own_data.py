@@ -5,11 +5,11 @@ import runpy
 
 import numpy as np
 import pytest
+from jaxboundary.site.study import schedule
 from playwright.sync_api import expect
 
 import jaxboundary as jb
 from jaxboundary.site.reading.config import Source
-from jaxboundary.site.study import schedule
 from jaxboundary.site.reading.userdata import read_sources
 from tests.browser.driving import Figure
 from tests.tables import HOSTILE

@@ -2,6 +2,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from jaxboundary.site.lessons import neuron
 from matplotlib import pyplot
 from matplotlib.collections import LineCollection
 from PIL import Image
@@ -10,7 +11,6 @@ from sklearn.svm import SVC
 
 import jaxboundary as jb
 from jaxboundary.plots.arrow import WeightArrow
-from jaxboundary.site.lessons import neuron
 
 UNIT = np.random.default_rng(0).uniform(-1, 1, (80, 2))
 Y = UNIT[:, 0] - 0.5 * UNIT[:, 1] > 0.3

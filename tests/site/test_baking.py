@@ -3,14 +3,14 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from jaxboundary.site.study import schedule
 
 import jaxboundary as jb
 from jaxboundary.site import failures, lessons
-from jaxboundary.site.writing.bundling import bundle_scripts
 from jaxboundary.site.reading.config import Source
-from jaxboundary.site.study import schedule
 from jaxboundary.site.reading.templates import BUILT_IN, make_environment
 from jaxboundary.site.reading.userdata import read_sources
+from jaxboundary.site.writing.bundling import bundle_scripts
 
 
 @pytest.mark.parametrize("steps", [1, 41, 100, 101, 3200, 100_000])

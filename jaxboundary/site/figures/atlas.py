@@ -9,10 +9,9 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.sheet import plot_sweep
 from jaxboundary.site.baking.catalogue import catalogue_of, data_chunks, rows_of
-from jaxboundary.site.baking.packing import pack_ends, pack_grids, pack_run
+from jaxboundary.site.baking.packing import pack_ends, pack_grids
 from jaxboundary.site.baking.paper import WIDTH
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.baking.stills import end_and_loss
 
 
 def data(placed: Placed) -> dict[str, Json]:

@@ -44,7 +44,7 @@ def read_toml(path: Path, text: str) -> Front:
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n")
-        hint = "TOML wants text in quotes, as in name = \"text\"" * (problem == "Invalid value")
+        hint = 'TOML wants text in quotes, as in name = "text"' * (problem == "Invalid value")
         raise MistakeError(Place(path, line), f"{problem}. {hint}".strip()) from None
 
 

@@ -35,7 +35,9 @@ class Language:
         """With grouped thousands and a true minus sign. By default, 1.0 is 1 and 0.03 is 0.03."""
         value = _checked(value)
         rounded = f"{value:z.{decimals}f}" if decimals is not None else f"{value:z.12g}"
-        whole, _, fraction = f"{float(rounded):z.{12 if decimals is None else decimals}f}".partition(".")
+        whole, _, fraction = (
+            f"{float(rounded):z.{12 if decimals is None else decimals}f}".partition(".")
+        )
         fraction = fraction.rstrip("0") if decimals is None else fraction
         sign, digits = "−" * whole.startswith("-"), whole.lstrip("-")
         point = get_decimal_symbol(self.locale) * bool(fraction)

@@ -172,7 +172,9 @@ class SweepFacts:
     @cached_property
     def axes(self) -> dict[str, list[Any]]:
         """The values of each setting."""
-        return self.sweep.axes | {"width": list(dict.fromkeys(m.settings.width for m in self.sweep))}
+        return self.sweep.axes | {
+            "width": list(dict.fromkeys(m.settings.width for m in self.sweep))
+        }
 
     @property
     def best(self) -> RunFacts:

@@ -1,11 +1,12 @@
 """What a network does at each of its training points."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from jaxboundary.core.network import Network, logits
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.model import Model
-from dataclasses import replace
 
 
 def point_losses(net: Network, model: Model) -> Floats:

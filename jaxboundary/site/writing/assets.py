@@ -14,7 +14,9 @@ from jaxboundary.site.reading.files import MissingFileError, find_file
 from jaxboundary.site.reading.front import read_text
 
 FOLDER = "assets/"
-ELEMENT = re.compile(r"""(<(script|style)\b[^>]*>)(.*?</\2>)|<\w(?:[^>"']|"[^"]*"|'[^']*')*>""", re.S)
+ELEMENT = re.compile(
+    r"""(<(script|style)\b[^>]*>)(.*?</\2>)|<\w(?:[^>"']|"[^"]*"|'[^']*')*>""", re.S
+)
 ATTRIBUTE = re.compile(r"""(?<=\s)(src|href|poster|data|srcset)=("[^"]*"|'[^']*'|[^\s"'>]+)""")
 CSS_URL = re.compile(r"""url\(\s*(["']?)([^"')]+)\1\s*\)""")
 # Not the computer's own table of types, so that every computer makes the same page.
@@ -107,7 +109,9 @@ class Assets:
                     return written
                 raise
         self.read.add(path)
-        return self.add(path.name, path.read_bytes()) + "#" * bool(address.fragment) + address.fragment
+        return (
+            self.add(path.name, path.read_bytes()) + "#" * bool(address.fragment) + address.fragment
+        )
 
 
 def _line_of(name: str, written: str, source: Path) -> int | None:

@@ -13,11 +13,14 @@ from rjsmin import jsmin
 
 from jaxboundary.site.mistakes import MistakeError, Place, unknown
 from jaxboundary.site.reading.templates import Environment
+from jaxboundary.site.reading.words import Words
 
 IMPORT = re.compile(r"""^import\s*\{([^}]*)\}\s*from\s*["'](\.[^"']+)["'];?""", re.MULTILINE)
 EXPORT = re.compile(r"^export\s+(?=(?:async\s+)?(?:function\s*\*?|class|const)\s*([\w$]+))", re.M)
 LATER = re.compile(r"""await import\((?:["'](\.[^"']+)["']\)|(?=`))""")
 REFUSED = re.compile(r"^\s*(?:import\s*[\w{*\"']|export\b\s*[\w{*])|await import\(", re.MULTILINE)
+WORDS = "scripts/words.js"
+WORD = re.compile(r"""["'`](\w+)\.[\w$"]""")
 NESTED_TEMPLATE = re.compile(r"\$\{[^}`]*`")
 RULE = (
     'a script may use import { a, b as c } from "./file.js", and export before function, class or '
@@ -34,19 +37,21 @@ class Import(NamedTuple):
 
 
 class Module(NamedTuple):
-    """A script as a function for `modules.js.j2`, and the modules that it loads now or later."""
+    """A script as the body of a function, and the modules that it loads now or later."""
 
     code: str
     imports: list[Import]
     later: list[str]
     exports: list[str]
+    tables: list[str]
+    """What may be the names of tables of words, which then travel with it."""
 
 
 class Bundler:
     """Reads the scripts of one build."""
 
-    def __init__(self, environment: Environment) -> None:
-        self.environment, self.library = environment, environment.library
+    def __init__(self, environment: Environment, words: Words) -> None:
+        self.environment, self.library, self.words = environment, environment.library, words
         self._read: dict[str, Module] = {}
 
     def gather(self, entries: Iterable[str]) -> dict[str, Module]:
@@ -65,7 +70,18 @@ class Bundler:
                 add(other, (*trail, name))
                 for missing in sorted(set(names) - set(exports := found[other].exports)):
                     raise MistakeError(place, f"in {other}, {unknown('export', missing, exports)}")
-            found[name] = module
+            tables = [table for table in module.tables if table in self.words]
+            if tables:
+                add(WORDS, (*trail, name))
+            for table in tables:
+                words = json.dumps(
+                    {table: self.words[table]}, ensure_ascii=False, separators=(",", ":")
+                )
+                found[f"words/{table}"] = Module(
+                    f'$need("{WORDS}").addWords({words});', [], [], [], []
+                )
+            needs = "".join(f'$need("words/{table}");' for table in tables)
+            found[name] = module._replace(code=needs + module.code)
 
         for entry in entries:
             add(entry, ())
@@ -102,7 +118,9 @@ class Bundler:
                 else:
                     held |= modules
         runtime = self.environment.get_template("modules.js.j2")
-        script = jsmin(runtime.render(entry=entry, files=files)).replace("MODULES", _as_object(held))
+        script = jsmin(runtime.render(entry=entry, files=files)).replace(
+            "MODULES", _as_object(held)
+        )
         return re.sub("<(?=/script|!--)", r"\\x3c", script, flags=re.IGNORECASE)
 
     def _module(self, name: str) -> Module:
@@ -112,7 +130,12 @@ class Bundler:
 
 
 def _as_object(modules: dict[str, Module]) -> str:
-    return "{" + ",\n".join(f"{json.dumps(name)}:{m.code}" for name, m in modules.items()) + "}"
+    functions = [
+        f'{json.dumps(name)}:($need,$later)=>{{"use strict";{module.code}\n'
+        f"return{{{','.join(module.exports)}}}}}"
+        for name, module in modules.items()
+    ]
+    return "{" + ",".join(functions) + "}"
 
 
 @lru_cache(maxsize=512)
@@ -121,14 +144,19 @@ def _as_module(name: str, path: Path, text: str) -> Module:
     later: list[str] = []
 
     def place(found: re.Match[str]) -> Place:
-        return Place(path, found.string.count("\n", 0, found.start() + len(found[0].partition("port")[0])) + 1)
+        return Place(
+            path,
+            found.string.count("\n", 0, found.start() + len(found[0].partition("port")[0])) + 1,
+        )
 
     def resolve(relative: str) -> str:
         other = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative))
         return other.lstrip("./")
 
     def need(found: re.Match[str]) -> str:
-        pairs = [re.split(r"\s+as\s+", item.strip()) for item in found[1].split(",") if item.strip()]
+        pairs = [
+            re.split(r"\s+as\s+", item.strip()) for item in found[1].split(",") if item.strip()
+        ]
         imports.append(Import(resolve(found[2]), [pair[0] for pair in pairs], place(found)))
         names, lines = ",".join(map(":".join, pairs)), "\n" * found[0].count("\n")
         return f'const{{{names}}}=$need("{resolve(found[2])}");{lines}'
@@ -143,8 +171,8 @@ def _as_module(name: str, path: Path, text: str) -> Module:
     exports = EXPORT.findall(text)
     # The minifier would take the inside of a nested template literal for code.
     body = body if NESTED_TEMPLATE.search(body) else jsmin(body)
-    code = f'($need,$later)=>{{"use strict";{body}\nreturn{{{",".join(exports)}}}}}'
-    return Module(code, imports, later, exports)
+    tables = sorted(set(WORD.findall(jsmin(body))))
+    return Module(body, imports, later, exports, tables)
 
 
 def bundle_styles(

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
+from rcssmin import cssmin
 
 from jaxboundary import __version__
 from jaxboundary.core.datasets import DATASETS
 from jaxboundary.experiments.sweeping import Sweep
-from jaxboundary.plots.palette import DARK, LIGHT
+from jaxboundary.plots.palette import DARK, DARK_CLASSES, LIGHT, LIGHT_CLASSES, SHAPES
 from jaxboundary.site.cache import Cache, Files
 from jaxboundary.site.mistakes import BUILT_IN, Place, template_mistakes
 from jaxboundary.site.reading.config import Config
-from jaxboundary.site.reading.maths import maths_characters, subset_font
 from jaxboundary.site.reading.outline import OPENING, Outline, template_of
 from jaxboundary.site.reading.templates import Environment
 from jaxboundary.site.reading.userdata import Own
@@ -24,11 +24,19 @@ from jaxboundary.site.training.facts import SweepFacts, as_sweep
 from jaxboundary.site.training.study import Study
 from jaxboundary.site.writing.assets import FOLDER, Assets, data_url
 from jaxboundary.site.writing.bundling import Bundler, bundle_styles
+from jaxboundary.site.writing.fonts import characters_of, font_faces
 from jaxboundary.site.writing.placing import Copy, Figures
 from jaxboundary.site.writing.prose import Prose, aim
 
 INDEX = "index.html"
 ENTRY = "scripts/article.js"
+PALETTE = {
+    "light": LIGHT,
+    "dark": DARK,
+    "light_classes": LIGHT_CLASSES,
+    "dark_classes": DARK_CLASSES,
+    "shapes": SHAPES,
+}
 
 
 class Page:
@@ -48,7 +56,8 @@ class Page:
         notes = {data.name: data.summary() for data in own}
         self.figures = Figures(environment, self.study, assets, cache, notes)
         self.prose = Prose(self.study)
-        self.bundler = Bundler(environment)
+        self.words = read_words(folder, config.lang)
+        self.bundler = Bundler(environment, self.words)
         self.present: set[str] = set()
         """The kinds and ids of the figures that the sections place."""
         environment.filters |= {"percent": self.language.percent, "number": self.language.number}
@@ -57,7 +66,7 @@ class Page:
             "own": own,
             "rules": RULES,
             "version": __version__,
-            "words": read_words(folder, config.lang),
+            "words": self.words,
             "facts": self.study.facts,
             "figure": self.figures.figure,
             "measure": self.figures.measure,
@@ -84,8 +93,12 @@ class Page:
             for name, html in zip(self.config.sections, bodies, strict=True)
         ]
         icon = self.environment.get_template("icon.svg").render(colours=LIGHT)
-        page = self._shell("".join([opening, *bodies]), first) | {
+        config, parts = self.config, [section["part"] for section in sections]
+        texts = [config.title, config.subtitle or "", config.author, str(self.words), *parts]
+        characters = characters_of("".join([*texts, opening, *bodies]))
+        page = self._shell(first) | {
             "opening": opening,
+            "fonts": self.cache.remember(("fonts", characters), lambda: font_faces(*characters)),
             "icon": data_url("icon.svg", icon.encode()),
             "preview": None if self.assets.single_file else self._preview(),
         }
@@ -99,7 +112,7 @@ class Page:
         self.figures.stills = False
         self.present.add(kind)
         figure = self.figures.place(kind, options, {"alone": True})
-        page = self._shell(figure, self.figures.copies) | {"title": title, "figure": figure}
+        page = self._shell(self.figures.copies) | {"title": title, "figure": figure}
         return self._render("standalone.html", page=page)
 
     def _section(self, name: str) -> tuple[Place, str]:
@@ -108,7 +121,7 @@ class Page:
             html = re.sub(r"<p>\s*</p>\n?", "", self._render(template_of(name)))
         return Place(path), self.assets.link_html(html, path)
 
-    def _shell(self, html: str, first: Sequence[Copy]) -> dict[str, Any]:
+    def _shell(self, first: Sequence[Copy]) -> dict[str, Any]:
         """What `base.html` needs. The first figure's script and data are inline, so it never waits."""
         chunks, files = self.figures.chunks, self.assets.files
         inline = [name for copy in first for name in list(copy.chunks.values())[:1]]
@@ -125,15 +138,12 @@ class Page:
             None if self.assets.single_file else self.assets.add_script,
         )
         with template_mistakes(Place("styles/index.css")):
-            palette = self._render("styles/palette.css.j2", light=LIGHT, dark=DARK)
-            styles = palette + bundle_styles(self.environment, kinds, self.assets.link_css)
-        characters = maths_characters(html)
-        font = self.cache.remember(("font", characters), lambda: subset_font(characters))
+            palette = self._render("styles/palette.css.j2", **PALETTE)
+            styles = cssmin(palette) + bundle_styles(self.environment, kinds, self.assets.link_css)
         return {
             "script": Markup(script),
             "styles": Markup(styles),
             "chunks": {name: Markup(chunks[name]) for name in inline},
-            "font": data_url("maths.woff", font),
             "folder": FOLDER,
             "lang": self.config.lang,
             "direction": self.language.locale.text_direction,
@@ -142,7 +152,9 @@ class Page:
     def _preview(self) -> str | None:
         """A picture of the first figure's run, on toy data if it has any."""
         for sweep in (copy.sweeps[0] for copy in self.figures.copies if copy.sweeps):
-            run = min(sweep, key=lambda r: (r["outcome"] == "diverged", r["dataset"] not in DATASETS))
+            run = min(
+                sweep, key=lambda r: (r["outcome"] == "diverged", r["dataset"] not in DATASETS)
+            )
 
             def draw() -> bytes:
                 from jaxboundary.site.baking.stills import preview  # It loads matplotlib.
@@ -170,7 +182,7 @@ def render_player(title: str, chunk: str) -> str:
     page = Page(Config(sections=()), [], None, Assets(None, None, single_file=True), Cache())
     script = Markup(page.bundler.bundle("scripts/standalone.js"))
     own = {"title": title, "script": script, "chunks": {"player": Markup(chunk)}}
-    return page._render("standalone.html", page=page._shell("", []) | own)
+    return page._render("standalone.html", page=page._shell([]) | own)
 
 
 def _title(name: str, html: str) -> str:

@@ -38,11 +38,15 @@ class Prose:
 
     def check_claims(self) -> None:
         """Raise, naming every claim that is false."""
-        lines = [f"{place}: the runs do not bear out that {saying}." for place, saying in self.false]
+        lines = [
+            f"{place}: the runs do not bear out that {saying}." for place, saying in self.false
+        ]
         if lines:
             ours = all(str(place.file).startswith(str(BUILT_IN)) for place, _ in self.false)
             report = " Please report this, with your version of JAX." * ours
-            raise FalseClaimError("\n".join(dict.fromkeys(lines)) + f" Nothing was published.{report}")
+            raise FalseClaimError(
+                "\n".join(dict.fromkeys(lines)) + f" Nothing was published.{report}"
+            )
 
     def ref(self, figure: str) -> Markup:
         """A link such as "Figure 3", to a figure by its kind or its id."""
@@ -86,10 +90,14 @@ def aim(sections: Sequence[tuple[Place, str]], copies: Sequence[Copy]) -> list[M
             target = nearest(figure or lab, section, found.start())
             if target:
                 address = f"{target}{query}" if lab else f"figure-{target}"
-                return f'<a{before}href="#{address}"{rest}</a>'.replace(NUMBER, str(numbers[target]))
+                return f'<a{before}href="#{address}"{rest}</a>'.replace(
+                    NUMBER, str(numbers[target])
+                )
             if lab:
                 return rest.partition(">")[2]
-            raise MistakeError(place, no_figure(figure, list(dict.fromkeys([*kinds.values(), *kinds]))))
+            raise MistakeError(
+                place, no_figure(figure, list(dict.fromkeys([*kinds.values(), *kinds])))
+            )
 
         return Markup(POINTER.sub(pointer, html))
 
