@@ -53,9 +53,14 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--features", action=_ForLastFile, nargs=2, metavar=("A", "B"), help="two number columns")
     add("--label", action=_ForLastFile, metavar="C", help="the column that holds the class")
-    add("--classes", action=_ForLastFile, nargs=2, metavar=("NEG", "POS"), help="keep these two")
+    add("--classes", action=_ForLastFile, nargs="+", metavar="CLASS", help="keep these, 2 to 10")
     add("--positive", action=_ForLastFile, metavar="POS", help="this class against the rest")
     add("--name", action=_ForLastFile, help="what the page calls the dataset")
+    add("--log", action=_ForLastFile, nargs="+", metavar="A", help="features on a logarithmic axis")
+    add("--sheet", action=_ForLastFile, help="a spreadsheet's sheet, by name or number")
+    add("--header", action=_ForLastFile, metavar="LINE", help="the line of column names, or none")
+    add("--decimal", action=_ForLastFile, metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", action=_ForLastFile, help="the text's encoding, such as cp1250")
     return parser
 
 

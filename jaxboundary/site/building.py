@@ -8,7 +8,7 @@ from jaxboundary.site.cache import Cache
 from jaxboundary.site.checks import Survey
 from jaxboundary.site.delivery.publishing import check_folder, publish
 from jaxboundary.site.reading.config import Config, check_size
-from jaxboundary.site.reading.userdata import Own, read_sources
+from jaxboundary.site.reading.userdata import read_sources
 from jaxboundary.site.writing.assets import Assets
 from jaxboundary.site.writing.page import Page
 
@@ -35,22 +35,11 @@ def build_site(
     survey.run()
     if not partial:
         survey.check_unused()
-    for source, data in zip(config.data, own, strict=True):
-        _report(source.path, data)
+    for data in own:
+        print(data.report, file=sys.stderr)
     page.study.train(survey.wanted)
     print("Writing the article", file=sys.stderr)
     files = page.write()
     publish(out, files)
     cache.tidy()
     return files.keys()
-
-
-def _report(path: Path, data: Own) -> None:
-    points = data.sample.points
-    (first, second), (negative, positive) = points.feature_names, points.class_names
-    print(
-        f'{path}: the positive class is "{positive}", against "{negative}". {data.summary()}\n'
-        f'The site will contain those rows\' values of "{first}", "{second}" and the label, and '
-        "nothing else from the file, nor its path.",
-        file=sys.stderr,
-    )

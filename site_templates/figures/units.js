@@ -9,7 +9,7 @@ import { drawUnit, sampleUnits } from "../scripts/draw/heatmap.js";
 import { DASHED, drawLines } from "../scripts/draw/marks.js";
 import { Picture } from "../scripts/draw/picture.js";
 import { Player } from "../scripts/controls/player.js";
-import { readLesson, scoreFrame } from "../scripts/model/runs.js";
+import { scoreFrame } from "../scripts/model/runs.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function unitsFigure(figure) {

@@ -35,6 +35,11 @@ class Source:
     classes: tuple[Label, ...] | None = None
     positive: Label | None = None
     name: str | None = None
+    sheet: str | int | None = None
+    header: str | int | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    log: tuple[Column, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -159,6 +164,11 @@ def _sources(key: str, tables: object, folder: Path) -> tuple[Source, ...]:
         "classes": partial(_list, each=_word_or_number),
         "positive": _word_or_number,
         "name": _text,
+        "sheet": _word_or_number,
+        "header": _word_or_number,
+        "encoding": _text,
+        "decimal": _text,
+        "log": lambda key, v: _list(key, v if isinstance(v, list) else [v], _word_or_number),
     }
     sources = []
     for entry in tables if isinstance(tables, list) else [tables]:

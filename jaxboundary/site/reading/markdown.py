@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 TAG = r"\{\{.*?\}\}|\{%.*?%\}|\{\#.*?\#\}"
 CODE = r"^[ ]*(?P<fence>```+|~~~+).*?^[ ]*(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)"
+CODE_SLASH = r"\\(?=[(\[])"
 # Dollars follow Pandoc's rule, so that "$5 or $10" is money.
 MATHS = r"""\\\((?P<inline>.+?)\\\) | \\\[(?P<displayed>.+?)\\\] | \$\$(?P<dollars>.+?)\$\$
     | \$(?![\s$]|\{\{)(?P<dollar>(?:\\.|(?!\n\n)[^$\\])+?)(?<!\s)\$(?!\d)"""
@@ -46,8 +47,12 @@ def as_template(text: str) -> str:
             return keep(start, _with_raw_maths(piece), alone and bool(STANDS_ALONE.match(piece)))
         if found["raw"] is not None:
             return re.sub(r"[{\\$]", lambda c: keep(start, _literal(c[0])), found["raw"])
+        if found["element"]:
+            plain = found["element"] in ("pre", "code")
+            piece = re.sub(CODE_SLASH, _literal("\\"), piece) if plain else piece
+            return keep(start, piece, alone and found["element"] != "code")
         if found["code"]:
-            return re.sub(rf"{TAG}|\\(?=[(\[])", lambda tag: in_code(start, tag), piece, flags=re.S)
+            return re.sub(f"{TAG}|{CODE_SLASH}", lambda tag: in_code(start, tag), piece, flags=re.S)
         return keep(start, tex, alone and tex[1] == "[") if (tex := _as_tex(found)) else piece
 
     def in_code(start: int, tag: re.Match[str]) -> str:

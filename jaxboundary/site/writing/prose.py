@@ -99,7 +99,10 @@ def aim(sections: Sequence[tuple[Place, str]], copies: Sequence[Copy]) -> list[M
                 place, no_figure(figure, list(dict.fromkeys([*kinds.values(), *kinds])))
             )
 
-        return Markup(POINTER.sub(pointer, html))
+        def numbered(found: re.Match[str]) -> str:
+            return found[0].replace(NUMBER, str(numbers[found[1]]))
+
+        return Markup(FIGURE.sub(numbered, POINTER.sub(pointer, html)))
 
     return list(map(aimed, range(len(sections))))
 
