@@ -5,6 +5,7 @@ import { findAll } from "./dom.js";
 import { Figure } from "./figure.js";
 import { followContents } from "./page/contents.js";
 import { embedFigure } from "./page/embedding.js";
+import { loadLaterFonts } from "./page/fonts.js";
 import { offerPresenting } from "./page/presenting.js";
 import { bringIntoView } from "./page/scrolling.js";
 import { word } from "./words.js";
@@ -46,6 +47,7 @@ function followLabLink(scroll) {
 embedFigure();
 offerPresenting(wake);
 followContents();
+loadLaterFonts();
 const nearScreen = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {

@@ -101,9 +101,10 @@ def test_right_to_left_mirrors_the_prose_but_not_the_plots(visit):
 
 def test_the_fonts_carry_their_licence_and_not_their_reserved_name(site):
     html = (site / "index.html").read_text(encoding="utf-8")
-    fonts = re.findall(r'data:font/woff2;base64,([^"]+)', html)
+    fonts = [base64.b64decode(font) for font in re.findall('woff2;base64,([^"]+)', html)]
+    fonts += [path.read_bytes() for path in site.rglob("*.woff2")]
     assert len(fonts) == 5
     for font in fonts:
-        names = TTFont(io.BytesIO(base64.b64decode(font)))["name"]
+        names = TTFont(io.BytesIO(font))["name"]
         assert "Open Font License" in names.getDebugName(13)
         assert names.getBestFullName().startswith("Article")

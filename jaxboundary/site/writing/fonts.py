@@ -1,6 +1,5 @@
 """The page's fonts, cut down to the characters that it uses."""
 
-import base64
 import io
 import re
 import string
@@ -8,13 +7,16 @@ from html import unescape
 from importlib.metadata import distribution
 from typing import NamedTuple
 
+from jaxboundary.site.cache import Cache
 from jaxboundary.site.reading.maths import italic
+from jaxboundary.site.writing.assets import Assets, data_url
 
 SERIF = "font_source_serif_pro/files/SourceSerifPro-"
 SANS = "font_source_sans_pro/files/SourceSansPro-"
 LIVE_TEXT = string.ascii_letters + string.digits + string.punctuation + " ŷ₁₂₃²σηδ×−–→←½≈✓·…’"
 """What a script may write, though the page's own text lacks it."""
 LIVE_MATHS = "0123456789.,+−×()e≈="
+MATHML = re.compile("<math.*?</math>", re.DOTALL)
 COPYRIGHT, FAMILY, POSTSCRIPT_NAME, LICENCE, LICENCE_URL = 0, 1, 6, 13, 14
 
 
@@ -27,33 +29,32 @@ class Face(NamedTuple):
     style: str = "normal"
     weight: int = 400
     kerned: bool = False
+    later: bool = False
+    """Whether it is a file that loads after the first screen, rather than part of the page."""
 
 
 TEXT_FACES = (
     Face("Article Serif", "font-source-serif-pro", f"{SERIF}Regular.ttf", kerned=True),
-    Face("Article Serif", "font-source-serif-pro", f"{SERIF}It.ttf", style="italic"),
+    Face("Article Serif", "font-source-serif-pro", f"{SERIF}It.ttf", style="italic", later=True),
     Face("Article Sans", "font-source-sans-pro", f"{SANS}Regular.ttf"),
     Face("Article Sans", "font-source-sans-pro", f"{SANS}Semibold.ttf", weight=600),
 )
 # Chromium needs a font with a MATH table to lay maths out.
-MATHS_FACE = Face("Article Math", "ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf")
+MATHS_FACE = Face("Article Math", "ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf", later=True)
 
 
-def characters_of(html: str) -> tuple[str, str]:
-    """The characters that `html` needs for its text, and for its formulas."""
-    formula = re.compile("<math.*?</math>", re.DOTALL)
-    maths = unescape(re.sub("<[^>]+>", "", "".join(formula.findall(html))))
-    text = unescape(formula.sub("", html))
-    return _each_once(text + LIVE_TEXT), _each_once(maths + italic(maths) + LIVE_MATHS)
+def font_faces(html: str, assets: Assets, cache: Cache) -> list[tuple[Face, str]]:
+    """Each face and its address, with just the characters that `html` needs."""
+    maths = unescape(re.sub("<[^>]+>", "", "".join(MATHML.findall(html))))
+    needed = dict.fromkeys(TEXT_FACES, unescape(MATHML.sub("", html)) + LIVE_TEXT)
+    needed[MATHS_FACE] = maths + italic(maths) + LIVE_MATHS
 
+    def address(face: Face) -> str:
+        characters = "".join(sorted(set(needed[face])))
+        font = cache.remember(("font", face, characters), lambda: _subset(face, characters))
+        return (assets.add if face.later else data_url)("font.woff2", font)
 
-def font_faces(text: str, maths: str) -> list[dict[str, str | int]]:
-    """The family, style, weight and data URL of each face, with just these characters."""
-    return [
-        {"family": face.family, "style": face.style, "weight": face.weight}
-        | {"url": f"data:font/woff2;base64,{base64.b64encode(_subset(face, needed)).decode()}"}
-        for face, needed in [*((face, text) for face in TEXT_FACES), (MATHS_FACE, maths)]
-    ]
+    return [(face, address(face)) for face in needed]
 
 
 def _subset(face: Face, characters: str) -> bytes:
@@ -74,7 +75,3 @@ def _subset(face: Face, characters: str) -> bytes:
             font["name"].setName(name, name_id, 3, 1, 0x409)
         subset.save_font(font, file, options)
         return file.getvalue()
-
-
-def _each_once(characters: str) -> str:
-    return "".join(sorted(set(characters)))

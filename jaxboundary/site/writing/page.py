@@ -24,7 +24,7 @@ from jaxboundary.site.training.facts import SweepFacts, as_sweep
 from jaxboundary.site.training.study import Study
 from jaxboundary.site.writing.assets import FOLDER, Assets, data_url
 from jaxboundary.site.writing.bundling import Bundler, bundle_styles
-from jaxboundary.site.writing.fonts import characters_of, font_faces
+from jaxboundary.site.writing.fonts import font_faces
 from jaxboundary.site.writing.placing import Copy, Figures
 from jaxboundary.site.writing.prose import Prose, aim
 
@@ -95,10 +95,9 @@ class Page:
         icon = self.environment.get_template("icon.svg").render(colours=LIGHT)
         config, parts = self.config, [section["part"] for section in sections]
         texts = [config.title, config.subtitle or "", config.author, str(self.words), *parts]
-        characters = characters_of("".join([*texts, opening, *bodies]))
         page = self._shell(first) | {
             "opening": opening,
-            "fonts": self.cache.remember(("fonts", characters), lambda: font_faces(*characters)),
+            "fonts": font_faces("".join([*texts, opening, *bodies]), self.assets, self.cache),
             "icon": data_url("icon.svg", icon.encode()),
             "preview": None if self.assets.single_file else self._preview(),
         }

@@ -7,4 +7,7 @@ if (
   CSS.supports("grid-template-columns", "subgrid")
 ) {
   document.documentElement.classList.add("live");
+  document
+    .querySelectorAll("#later-fonts")
+    .forEach((style) => style.setAttribute("media", "print"));
 }
