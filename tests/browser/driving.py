@@ -7,12 +7,12 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from jaxboundary.site.study import schedule
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import jaxboundary as jb
 from jaxboundary.core.grid import EXTENT
+from jaxboundary.site.training.schedule import schedule
 from tests.run import find_browser
 
 OFFLINE = [
