@@ -1,6 +1,6 @@
 """The hidden units' nonlinearities φ, each with the slope that backpropagation needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import jax
@@ -20,11 +20,20 @@ class Nonlinearity(NamedTuple):
 Activation = str | Callable[[Array], Array] | Nonlinearity
 """A name in `ACTIVATIONS`, any elementwise JAX function, or one together with its slope."""
 
+
+def with_autodiff(phi: Callable[[Array], Array]) -> Nonlinearity:
+    """Let JAX work the slope out."""
+    return Nonlinearity(phi, lambda a, _: jax.jvp(phi, (a,), (jnp.ones_like(a),))[1])
+
+
 ACTIVATIONS = {
     "tanh": Nonlinearity(jnp.tanh, lambda _, h: 1 - h * h),
     "relu": Nonlinearity(jax.nn.relu, lambda _, h: (h > 0).astype(h.dtype)),
     "sigmoid": Nonlinearity(jax.nn.sigmoid, lambda _, h: h * (1 - h)),
     "linear": Nonlinearity(lambda a: a, lambda _, h: jnp.ones_like(h)),
+    "gelu": with_autodiff(jax.nn.gelu),
+    "silu": with_autodiff(jax.nn.silu),
+    "leaky_relu": with_autodiff(jax.nn.leaky_relu),
 }
 
 
@@ -33,21 +42,5 @@ def nonlinearity(activation: Activation) -> Nonlinearity:
     if isinstance(activation, Nonlinearity):
         return activation
     if callable(activation):
-        return Nonlinearity(
-            activation, lambda a, _: jax.jvp(activation, (a,), (jnp.ones_like(a),))[1]
-        )
+        return with_autodiff(activation)
     return ACTIVATIONS[check_name("activation", activation, ACTIVATIONS)]
-
-
-def chosen_at_run_time(names: Sequence[str], index: Array) -> Nonlinearity:
-    """The activation `names[index]`, so that one compiled program serves all of `names`."""
-    options = [ACTIVATIONS[name] for name in names]
-    return Nonlinearity(
-        lambda a: jax.lax.switch(index, [option.apply for option in options], a),
-        lambda a, h: jax.lax.select_n(index, *(option.slope(a, h) for option in options)),
-    )
-
-
-def activation_name(activation: Activation) -> str:
-    """A label for reprs, records and plots."""
-    return activation if isinstance(activation, str) else getattr(activation, "__name__", "custom")

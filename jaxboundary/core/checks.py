@@ -11,6 +11,8 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import DTypeLike
 
+LARGEST = float(np.finfo(np.float32).max)
+
 
 class InputError(ValueError):
     """A mistake that the caller can fix; the command line prints it without a traceback."""
@@ -43,11 +45,16 @@ def check_amount(argument: str, value: object) -> None:
     """Require one finite number that is not negative. A traced one is checked for shape alone."""
     if is_known(value):
         number = np.asarray(value)
-        valid = number.shape == () and number.dtype.kind in "iuf" and 0 <= number.item() < math.inf
+        valid = number.shape == () and number.dtype.kind in "iuf" and 0 <= number.item() <= LARGEST
     else:
         valid = getattr(value, "shape", None) == ()
     if not valid:
         raise InputError(f"{argument} must be one finite number, 0 or more, but is {value!r}.")
+
+
+def name_of(choice: object) -> str:
+    """A label for an activation, feature map or optimiser, which may be the caller's own."""
+    return choice if isinstance(choice, str) else getattr(choice, "__name__", "custom")
 
 
 def check_name(argument: str, value: object, names: Collection[str]) -> str:

@@ -4,17 +4,21 @@ import math
 from typing import NamedTuple
 
 import jax
+import jax.numpy as jnp
 import numpy as np
 from jax import Array
 from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError, check_count
-from jaxboundary.core.network import Network, scores
+from jaxboundary.core.features import features
+from jaxboundary.core.loss import predict
+from jaxboundary.core.network import Network, as_rows, scores
 
 Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in matplotlib's order."""
 
 EXTENT: Extent = (-1.25, 1.25, -1.25, 1.25)
+MOST_SIZE = 2048
 
 
 class Lattice(NamedTuple):
@@ -43,11 +47,29 @@ def checked_lattice(size: int, extent: Extent, every: int) -> Lattice:
             f"extent must be (left, right, bottom, top), both rising, but is {extent}."
         )
     left, right, bottom, top = edges
-    size, every = check_count("grid_size", size, least=2), check_count("grid_every", every)
+    size, every = check_count("grid_size", size, 2, MOST_SIZE), check_count("grid_every", every)
     return Lattice(size, (left, right, bottom, top), every)
 
 
+def optional_lattice(
+    inputs: int, size: int | None, extent: Extent, every: int
+) -> tuple[Lattice | None, Extent]:
+    """The Lattice, unless there is no size or no plane to draw, and the checked extent."""
+    lattice = checked_lattice(2 if size is None else size, extent, every)
+    return lattice if size and inputs == 2 else None, lattice.extent
+
+
 def probability_grid(net: Network, lattice: Lattice) -> Array:
-    """ŷ on the lattice, (size, size). The column follows x₁ and the row follows x₂, both rising."""
+    """ŷ on the lattice: (size, size), and for more than two classes (size, size, classes).
+
+    The column follows x₁ and the row follows x₂, both rising.
+    """
     points = np.ascontiguousarray(lattice.points().T, net.layers[0].w.dtype)
-    return jax.nn.sigmoid(scores(net, points)).reshape(lattice.size, lattice.size)
+    guesses = as_rows(predict(scores(net, features(net.feature_map, jnp.asarray(points)))))
+    return guesses.reshape(lattice.size, lattice.size, *guesses.shape[1:])
+
+
+def probability_grids(nets: Network, lattice: Lattice) -> Array:
+    """A grid for each of a stack of networks, one at a time so that the work stays in cache."""
+    grids: Array = jax.lax.map(lambda net: probability_grid(net, lattice), nets)
+    return grids

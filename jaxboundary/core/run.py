@@ -15,19 +15,37 @@ from jaxboundary.core.network import Network
 class Run:
     """Snapshots with a leading axis of frames + 1, where entry 0 is the start.
 
-    `grids` holds ŷ over `extent` at the steps in `grid_steps`. Both are None without grids, as
-    are `test_loss` and `test_accuracy` without held-out points.
+    `metrics` has loss, accuracy and balanced_accuracy, with held-out points test_loss and
+    test_accuracy, and then the caller's own. `grids` holds ŷ over `extent` at the steps in
+    `grid_steps`; both are None without grids.
     """
 
     steps: Array
     params: Network
-    loss: Array
-    accuracy: Array
-    test_loss: Array | None
-    test_accuracy: Array | None
+    metrics: dict[str, Array]
     grid_steps: Array | None
     grids: Array | None
     extent: Extent = field(metadata={"static": True})
+
+    @property
+    def loss(self) -> Array:
+        """The mean loss over all the training points, with no penalty or class weight."""
+        return self.metrics["loss"]
+
+    @property
+    def accuracy(self) -> Array:
+        """The share of training points that are right."""
+        return self.metrics["accuracy"]
+
+    @property
+    def test_loss(self) -> Array | None:
+        """The loss on the held-out points, if there are any."""
+        return self.metrics.get("test_loss")
+
+    @property
+    def test_accuracy(self) -> Array | None:
+        """The accuracy on the held-out points, if there are any."""
+        return self.metrics.get("test_accuracy")
 
     def at(self, frame: int | Array) -> Network:
         """The network at one frame. Negative frames count from the end."""

@@ -1,19 +1,34 @@
 """How a run ended. The page reads these rules too."""
 
-from typing import Literal, NamedTuple
+import math
+from typing import Any, Literal, NamedTuple, get_args
 
 import jax
+import jax.numpy as jnp
 import numpy as np
+from jax import Array
+from numpy.typing import NDArray
 
+from jaxboundary.core.batches import Batch
+from jaxboundary.core.metrics import choose
 from jaxboundary.core.run import Run
+from jaxboundary.core.speed.products import largest
 
 SOLVED = 0.98
-"""The training accuracy that counts as solved."""
+"""The mean of the classes' training accuracies that counts as solved."""
+
+HOPPING = 0.01
+"""The share of points that change class at one step and back at the next, in a run that hops."""
 
 ROUNDING = 1e-6
 """The slack in comparisons: 49 of 50 is 0.98 even where float32 makes it a hair less."""
 
+NOISE = 1e-4
+"""Scores nearer than this to a tie choose a class by rounding alone."""
+
+NEVER = -1
 Outcome = Literal["solved", "unsolved", "unstable", "diverged"]
+OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 
 
 class Verdict(NamedTuple):
@@ -24,21 +39,57 @@ class Verdict(NamedTuple):
     diverged_at: int | None
 
 
+Verdicts = NDArray[np.int32]
+"""A row for each run: the place of its outcome in `OUTCOMES`, and the two steps or `NEVER`."""
+
+
 def percent(share: float) -> str:
     """An accuracy to a tenth of a percent, since 97.7% is not solved and 99.6% is not all."""
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
-def judge(run: Run) -> Verdict:
-    """Diverged is a non-finite number; solved is `SOLVED`; unstable is a loss that ends higher."""
-    finite = np.isfinite(run.loss) & np.isfinite(run.accuracy)
-    for stack in jax.tree.leaves(run.params):
-        finite &= np.isfinite(stack).reshape(len(finite), -1).all(axis=1)
-    if not finite.all():
-        return Verdict("diverged", None, int(run.steps[finite.argmin()]))
-    solved = np.asarray(run.accuracy) >= SOLVED - ROUNDING
-    solved_at = int(run.steps[solved.argmax()]) if solved.any() else None
-    if solved[-1]:
-        return Verdict("solved", solved_at, None)
-    rose = run.loss[-1] > run.loss[0] + ROUNDING
-    return Verdict("unstable" if rose else "unsolved", solved_at, None)
+def decisions(z: Array) -> Array:
+    """Each point's class, or −1 where its scores are too close to tell."""
+    spread = abs(z[0]) if len(z) == 1 else largest(z) + largest(-z)
+    return jnp.where(spread > NOISE, choose(z), -1)
+
+
+def share_hopping(first: Array, second: Array, third: Array, data: Batch) -> Array:
+    """The share of points that went over and came back, in three `decisions` in a row."""
+    hopped = (first == third) & (first != second) & (jnp.minimum(first, second) >= 0)
+    return data.unweighted().mean(hopped.astype(data.weight.dtype))
+
+
+def judge(runs: Run, hopping: NDArray[Any] | float = 0.0) -> Verdicts:
+    """The verdicts on a stack of runs, given the share of points that ends hopping in each.
+
+    Diverged is a non-finite number, and solved is `SOLVED`. Unstable is hopping, or a loss that
+    ends above both its start and that of a guess.
+    """
+    loss, steps = np.asarray(runs.loss), np.asarray(runs.steps)
+    finite = np.isfinite(loss) & np.isfinite(runs.accuracy)
+    for stack in jax.tree.leaves(runs.params):
+        if not (each := np.isfinite(stack)).all():
+            finite &= each.reshape(*loss.shape, -1).all(axis=-1)
+    diverged = ~finite.all(axis=1)
+    solved = (np.asarray(runs.metrics["balanced_accuracy"]) >= SOLVED - ROUNDING) & ~diverged[
+        :, None
+    ]
+    rose = loss[:, -1] > np.maximum(loss[:, 0], math.log(runs.params.classes)) + ROUNDING
+    unstable = rose | (hopping >= HOPPING - ROUNDING)
+    ends = [OUTCOMES.index(end) for end in ("diverged", "solved", "unstable", "unsolved")]
+    outcome = np.select([diverged, solved[:, -1], unstable], ends[:-1], ends[-1])
+    firsts = [np.where(m.any(axis=1), steps[m.argmax(axis=1)], NEVER) for m in (solved, ~finite)]
+    return np.stack([outcome, *firsts], axis=1).astype(np.int32)
+
+
+def as_verdict(row: Verdicts) -> Verdict:
+    """One row of Verdicts."""
+    outcome, *steps = row.tolist()
+    return Verdict(OUTCOMES[outcome], *(None if step == NEVER else step for step in steps))
+
+
+def as_row(verdict: Verdict) -> Verdicts:
+    """The reverse of `as_verdict`."""
+    steps = [NEVER if step is None else step for step in verdict[1:]]
+    return np.array([OUTCOMES.index(verdict.outcome), *steps], np.int32)

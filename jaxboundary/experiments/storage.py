@@ -1,152 +1,141 @@
-"""`save` and `load`: a model or a sweep as one versioned .npz file, without pickle.
+"""`save` and `load`: a model, a sweep or a run as one file. `docs/formats.md` describes it."""
 
-The entry `jaxboundary` is a JSON header. Arrays of one type share one flat entry, and the header
-gives each as [entry, offset, shape], so ten thousand runs are still a handful of entries.
-"""
-
-import json
-import math
-import zlib
-from collections import defaultdict
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
-from zipfile import BadZipFile
 
+import jax
 import numpy as np
-from numpy.typing import NDArray
 
-from jaxboundary.core.activations import activation_name
-from jaxboundary.core.checks import InputError
+from jaxboundary.core.checks import InputError, name_of
+from jaxboundary.core.grid import Lattice, checked_lattice
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.run import Run
 from jaxboundary.data.points import Points
 from jaxboundary.data.samples import Sample
 from jaxboundary.data.scaling import Scaling
-from jaxboundary.experiments.files import PathLike, replacing
-from jaxboundary.experiments.model import Model, Settings
-from jaxboundary.experiments.outcomes import Verdict
-from jaxboundary.experiments.sweeping import Sweep
+from jaxboundary.experiments.archive import Json as Json
+from jaxboundary.experiments.archive import reading_archive, write_archive
+from jaxboundary.experiments.files import PathLike
+from jaxboundary.experiments.migration import from_format_1
+from jaxboundary.experiments.model import Model, model_of
+from jaxboundary.experiments.results import Sweep
+from jaxboundary.experiments.settings import SETTINGS, Named, Settings
+from jaxboundary.experiments.stack import Stack
 
-FORMAT = 1
-HEADER = "jaxboundary"
-SERIES = ("steps", "loss", "accuracy", "test_loss", "test_accuracy", "grid_steps", "grids")
-Json = dict[str, Any]
-
-
-def save(path: PathLike, trained: Model | Sweep) -> None:
-    """Write a model or a sweep, with its points, to exactly this path."""
-    if not isinstance(trained, Model | Sweep):
-        raise InputError(f"save takes a Model or a Sweep, but got a {type(trained).__name__}.")
-    models = trained.models if isinstance(trained, Sweep) else (trained,)
-    samples = {sample: i for i, sample in enumerate(dict.fromkeys(m.sample for m in models))}
-    header = {
-        "format": FORMAT,
-        "kind": "sweep" if isinstance(trained, Sweep) else "model",
-        "samples": [_describe_sample(sample) for sample in samples],
-        "models": [_describe_model(model, samples[model.sample]) for model in models],
-    }
-    pools = _Pools()
-    text = json.dumps(header, default=pools.add)
-    entries: Json = {name: np.concatenate(parts, axis=None) for name, parts in pools.parts.items()}
-    entries[HEADER] = np.frombuffer(text.encode(), np.uint8)
-    with replacing(path) as file:
-        np.savez(file, allow_pickle=False, **entries)
+FORMAT = 2
 
 
-def load(path: PathLike) -> Model | Sweep:
-    """Read what `save` wrote."""
-    with Path(path).open("rb") as file:
-        try:
-            with np.lib.npyio.NpzFile(file) as archive:
-                if HEADER not in archive:
-                    raise InputError(f"{path}: is an archive that jaxboundary did not save.")
-                text = archive[HEADER].tobytes()
-                if (version := json.loads(text)["format"]) > FORMAT:
-                    raise InputError(
-                        f"{path}: has format {version}, but this jaxboundary reads up to "
-                        f"{FORMAT}. Upgrade jaxboundary."
-                    )
-                entries = dict(archive)
-            header = json.loads(text, object_hook=lambda node: _array(node, entries))
-            samples = [_sample(sample) for sample in header["samples"]]
-            models = tuple(_model(model, samples) for model in header["models"])
-            return Sweep(models) if header["kind"] == "sweep" else models[0]
-        except InputError:
-            raise
-        except (
-            BadZipFile,
-            zlib.error,
-            EOFError,
-            OSError,
-            LookupError,
-            TypeError,
-            ValueError,
-        ) as error:
-            raise InputError(
-                f"{path}: is truncated, damaged or not a jaxboundary file ({error})."
-            ) from error
+def save(path: PathLike, trained: Model | Sweep | Run, x: Any = None, y: Any = None) -> None:
+    """Write a model or a sweep, with its points, or a Run or a stack of them, to exactly this path.
 
-
-def named_activation(model: Model, action: str) -> str:
-    """The model's activation, which must be a built-in one to leave this process."""
-    activation = model.settings.activation
-    if not isinstance(activation, str):
+    A Run that comes with its points `x` and `y` is saved as a Model.
+    """
+    if x is not None or y is not None:
+        if not isinstance(trained, Run):
+            raise InputError(f"x and y go with a Run, but got a {type(trained).__name__}.")
+        trained = model_of(trained, x, y)
+    if isinstance(trained, Run):
+        header = {"kind": "run", "run": _describe_run(jax.device_get(trained))}
+    elif isinstance(trained, Sweep):
+        header = {"kind": "sweep", **_describe_sweep(trained.trimmed())}
+    elif isinstance(trained, Model):
+        header = {"kind": "model", **_describe_sweep(Sweep.of([trained]))}
+    else:
         raise InputError(
-            f"cannot {action} a model whose activation is your own function "
-            f"({activation_name(activation)}). Only the named ones can leave Python."
+            f"save takes a Model, a Sweep or a Run, but got a {type(trained).__name__}."
         )
-    return activation
+    write_archive(path, {"format": FORMAT, **header})
 
 
-@dataclass
-class _Pools:
-    parts: dict[str, list[NDArray[Any]]] = field(default_factory=lambda: defaultdict(list))
-    sizes: dict[str, int] = field(default_factory=lambda: defaultdict(int))
+def load(path: PathLike) -> Model | Sweep | Run:
+    """Read what `save` wrote, in this release or an earlier one."""
+    with reading_archive(path, FORMAT) as header:
+        if header["format"] == 1:
+            header = from_format_1(header)
+        if header["kind"] == "run":
+            return _run(header["run"])
+        samples = [_sample(sample) for sample in header["samples"]]
+        stacks = tuple(_stack(stack, samples) for stack in header["stacks"])
+        result = Sweep(stacks, header["rows"], tuple(header["swept"]))
+        if not 0 <= result.rows.min() <= result.rows.max() < sum(map(len, stacks)):
+            raise ValueError("it lists runs that it does not hold")
+        return result if header["kind"] == "sweep" else result[0]
 
-    def add(self, value: Any) -> Json:
-        array = np.asarray(value)
-        name = array.dtype.name
-        place = [name, self.sizes[name], array.shape]
-        self.parts[name].append(array)
-        self.sizes[name] += array.size
-        return {"array": place}
+
+def check_named(net: Network, action: str) -> None:
+    """Refuse a network with a function of the caller's own, which cannot leave this process."""
+    for part in ("activation", "feature_map"):
+        if not isinstance(own := getattr(net, part), str | tuple | None):
+            raise InputError(
+                f"cannot {action} a network whose {part} is your own function ({name_of(own)}). "
+                "Only the named ones can leave Python."
+            )
 
 
-def _array(node: Json, entries: dict[str, NDArray[Any]]) -> Any:
-    if "array" not in node:
-        return node
-    name, offset, shape = node["array"]
-    return entries[name][offset : offset + math.prod(shape)].reshape(shape)
+def _describe_sweep(result: Sweep) -> Json:
+    samples = {s: i for i, s in enumerate(dict.fromkeys(stack.sample for stack in result.stacks))}
+    return {
+        "samples": [_describe_sample(sample) for sample in samples],
+        "stacks": [_describe_stack(stack, samples[stack.sample]) for stack in result.stacks],
+        "rows": result.rows.astype(np.int32),
+        "swept": result.swept,
+    }
 
 
 def _describe_sample(sample: Sample) -> Json:
-    test = vars(sample.test) if sample.test else None
-    return {"points": vars(sample.points), "test": test, "scaling": sample.scaling._asdict()}
-
-
-def _sample(node: Json) -> Sample:
-    def points(fields: Json) -> Points:
-        names: Json = {name: tuple(fields[name]) for name in ("feature_names", "class_names")}
-        return Points(**fields | names)
-
-    test = points(node["test"]) if node["test"] else None
-    return Sample(points(node["points"]), test, Scaling(**node["scaling"]))
-
-
-def _describe_model(model: Model, sample: int) -> Json:
     return {
-        "sample": sample,
-        "settings": model.settings._asdict() | {"activation": named_activation(model, "save")},
-        "verdict": model.verdict._asdict(),
-        "layers": model.run.params.layers,
-        "extent": model.run.extent,
-        "series": {name: getattr(model.run, name) for name in SERIES},
+        "points": vars(sample.points),
+        "test": vars(sample.test) if sample.test else None,
+        "scaling": sample.scaling._asdict(),
+        "toy": sample.toy,
     }
 
 
-def _model(node: Json, samples: list[Sample]) -> Model:
-    settings = Settings(**node["settings"] | {"hidden": tuple(node["settings"]["hidden"])})
-    params = Network(tuple(Layer(w, b) for w, b in node["layers"]), settings.activation)
-    run = Run(params=params, extent=tuple(node["extent"]), **node["series"])
-    return Model(run, samples[node["sample"]], settings, Verdict(**node["verdict"]))
+def _sample(node: Json) -> Sample:
+    test = Points(**node["test"]) if node["test"] else None
+    scaling = Scaling(**node["scaling"])
+    return Sample(
+        Points(**node["points"]), test, scaling._replace(log=tuple(scaling.log)), node["toy"]
+    )
+
+
+def _describe_stack(stack: Stack, sample: int) -> Json:
+    return {
+        "sample": sample,
+        "runs": _describe_run(stack.runs),
+        "settings": stack.settings.record(),
+        "own_optimizer": isinstance(stack.settings.optimizer, Named),
+        "varied": stack.varied,
+        "verdicts": stack.verdicts,
+        "last_grid": stack.last_grid,
+    }
+
+
+def _stack(node: Json, samples: list[Sample]) -> Stack:
+    settings = Settings(**{name: _tuples(value) for name, value in node["settings"].items()})
+    if node["own_optimizer"]:
+        settings = replace(settings, optimizer=Named(str(settings.optimizer)))
+    grid: Lattice | None = checked_lattice(*node["last_grid"]) if node["last_grid"] else None
+    runs, verdicts = _run(node["runs"]), node["verdicts"]
+    if verdicts.shape != (len(runs.loss), 3):
+        raise ValueError("its runs and their outcomes differ in number")
+    return Stack(samples[node["sample"]], settings, node["varied"], runs, verdicts, grid)
+
+
+def _describe_run(run: Run) -> Json:
+    check_named(run.params, "save")
+    # As pairs, since a metric's name is the caller's to choose.
+    return vars(run) | {"params": vars(run.params), "metrics": list(run.metrics.items())}
+
+
+def _run(node: Json) -> Run:
+    fields = node["params"]
+    named = {name: SETTINGS[name].check(fields[name]) for name in ("activation", "feature_map")}
+    layers = tuple(Layer(w, b) for w, b in fields["layers"])
+    params = Network(**fields | named | {"layers": layers})
+    parts = {"params": params, "metrics": dict(node["metrics"]), "extent": tuple(node["extent"])}
+    return Run(**node | parts)
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list) else value

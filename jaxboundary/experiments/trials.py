@@ -1,151 +1,85 @@
-"""Trains many runs: groups them by compiled program, vmaps small stacks, and fills every core."""
+"""What the engine is asked to train."""
 
-import os
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
-import jax
 import numpy as np
 from numpy.typing import NDArray
 
-from jaxboundary.core.network import Network, parameter_count, scatter_weights
-from jaxboundary.core.run import Run
-from jaxboundary.core.speed.hints import Program
-from jaxboundary.core.training import Plan, Problem, as_run
-from jaxboundary.data.samples import Sample, host_draws
-from jaxboundary.experiments.engine.padding import pad, unpad
-from jaxboundary.experiments.engine.stacks import stack_program, without_activation
-from jaxboundary.experiments.model import Model, Settings
-from jaxboundary.experiments.outcomes import judge
-
-STACK = 4
-"""Runs in one vmapped call. More is no faster: they fall out of cache, and Ctrl-C waits longer."""
-
-MOST_STACKED = 16_384
-"""A run with more hidden outputs than this fills the cache by itself."""
-
-Progress = Callable[[int, int], object]
-"""Called with the number of runs done, and the total."""
+from jaxboundary.core.arguments import checked_architecture, checked_method
+from jaxboundary.core.checks import InputError
+from jaxboundary.core.grid import EXTENT, Extent, Lattice
+from jaxboundary.core.initialization import Architecture
+from jaxboundary.core.limits import check_run
+from jaxboundary.core.network import Network
+from jaxboundary.core.schedule import Gaps
+from jaxboundary.core.step import Method
+from jaxboundary.core.training import Metric
+from jaxboundary.data.samples import Sample
+from jaxboundary.experiments.defaults import with_defaults
+from jaxboundary.experiments.settings import Named, Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One run to train, from its seed's weights unless given a `start`.
+    """One run, or many that differ only in numbers. Its settings get their defaults filled in.
 
-    With `final_only`, its model keeps just the first and last snapshots.
+    Attributes:
+        final_only: Keep just the first and last snapshots, and the last grid.
+        start: Weights to start from, in place of the seed's.
+        varied: Each run's value of some settings that stack, such as rates and seeds.
+        least_points: Pad fewer points up to this many, to share a program with other trials.
     """
 
     sample: Sample
     settings: Settings
-    gaps: NDArray[np.int32]
+    gaps: Gaps
     final_only: bool = False
     start: Network | None = None
+    varied: dict[str, NDArray[Any]] = field(default_factory=dict)
+    lattice: Lattice | None = None
+    extent: Extent = EXTENT
+    metrics: tuple[tuple[str, Metric], ...] = ()
+    least_points: int = 0
 
+    def __post_init__(self) -> None:
+        varied = {name: np.asarray(values) for name, values in self.varied.items()}
+        first: dict[str, Any] = {name: values[0].item() for name, values in varied.items()}
+        settings = with_defaults(replace(self.settings, **first), self.sample)
+        object.__setattr__(self, "varied", varied)
+        object.__setattr__(self, "settings", settings)
 
-class Job(NamedTuple):
-    """A trial with its starting weights, and the padded problem that stands in for it."""
+    def __len__(self) -> int:
+        return max(map(len, self.varied.values()), default=1)
 
-    trial: Trial
-    start: Network
-    problem: Problem
-    activation: np.int32 | None
+    def numbers(self, name: str) -> NDArray[Any]:
+        """Each run's value of a setting that stacks."""
+        return np.broadcast_to(self.varied.get(name, getattr(self.settings, name) or 0), len(self))
 
-
-def train_trials(
-    trials: Sequence[Trial], plan: Plan, progress: Progress | None = None
-) -> list[Model]:
-    """A model for each trial, in order."""
-    programs = _stacks_by_program(_jobs(trials))
-    train_stack = partial(_train_stack, stack_program(plan), plan)
-    models: dict[Trial, Model] = {}
-    # One small XLA program keeps only one core busy, and releases the GIL while it runs.
-    pool = ThreadPoolExecutor(os.cpu_count())
-    try:
-        # A program's first stack compiles it. The others wait for that, or they would as well.
-        firsts = [pool.submit(train_stack, stacks[0], size) for size, stacks in programs]
-        later = [
-            pool.submit(train_stack, stack, size, after=first)
-            for first, (size, stacks) in zip(firsts, programs, strict=True)
-            for stack in stacks[1:]
-        ]
-        for future in as_completed(firsts + later):
-            models |= future.result()
-            if progress:
-                progress(len(models), len(trials))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    return [models[trial] for trial in trials]
-
-
-def _jobs(trials: Sequence[Trial]) -> list[Job]:
-    @cache
-    def networks(start: Settings, points: int, inputs: int) -> tuple[Network, Network]:
-        sizes = (inputs, *start.hidden, 1)
-        net = scatter_weights(
-            host_draws(start.seed, parameter_count(sizes)), sizes, start.activation
+    @cached_property
+    def architecture(self) -> Architecture:
+        """Of its networks."""
+        points, chosen = self.sample.points, self.settings
+        inputs, classes = len(points.feature_names), len(points.class_names)
+        return checked_architecture(
+            inputs, chosen.feature_map, chosen.hidden, chosen.activation, classes
         )
-        return net, pad(net, points)
 
-    jobs = []
-    for trial in trials:
-        settings, (data, test) = trial.settings, trial.sample.batches
-        start = settings._replace(dataset="", learning_rate=None)
-        net, padded = networks(start, *trial.sample.points.x.shape)
-        if trial.start:
-            net = padded = trial.start
-        rate, decay = np.array([settings.learning_rate or 0, settings.weight_decay], data.x.dtype)
-        jobs.append(Job(trial, net, *without_activation(Problem(padded, data, test, rate, decay))))
-    return jobs
+    @property
+    def method(self) -> Method:
+        """How it steps."""
+        chosen, n = self.settings, len(self.sample.points)
+        optimizer: Any = chosen.optimizer
+        if isinstance(optimizer, Named) and optimizer.value is None:
+            raise InputError(
+                f"optimizer {optimizer!r} came from a file, which keeps only its name."
+            )
+        optimizer = optimizer.value if isinstance(optimizer, Named) else optimizer
+        return checked_method(optimizer, chosen.batch_size, n, chosen.hidden)
 
-
-def _stacks_by_program(jobs: list[Job]) -> list[tuple[int, list[list[Job]]]]:
-    """Each program's stack size and stacks, widest first so that the cores end together."""
-    groups: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
-    for job in sorted(jobs, key=lambda job: -sum(job.problem.net.hidden)):
-        leaves, structure = jax.tree.flatten(job.problem)
-        program = (structure, len(job.trial.gaps), *(leaf.shape for leaf in leaves))
-        groups[program][job.trial.gaps.tobytes(), job.activation].append(job)
-    programs = []
-    for by_shared in groups.values():
-        alike = list(by_shared.values())
-        problem = alike[0][0].problem
-        roomy = sum(problem.net.hidden) * len(problem.data.y) <= MOST_STACKED
-        size = min(STACK, max(map(len, alike))) if roomy else 1
-        programs.append(
-            (size, [run[i : i + size] for run in alike for i in range(0, len(run), size)])
-        )
-    return programs
-
-
-def _train_stack(
-    program: Program, plan: Plan, jobs: list[Job], size: int, after: Future[Any] | None = None
-) -> dict[Trial, Model]:
-    if after:
-        after.result()
-    # Repeats fill a short stack, since another size would be another program.
-    problems = [jobs[i % len(jobs)].problem for i in range(size)]
-    stack = jax.tree.map(lambda *leaves: np.stack(leaves), *problems)
-    gaps = jobs[0].trial.gaps
-    # JAX's settings are per thread, and the caller's choice of float64 shows in the data.
-    with jax.enable_x64(stack.data.x.dtype == np.float64):
-        taken = jax.device_get(program(stack, gaps, jobs[0].activation))
-    models = {}
-    for lane, (trial, start, *_) in enumerate(jobs):
-        own = jax.tree.map(lambda array, lane=lane: array[:, lane], taken)
-        run = as_run(own._replace(params=unpad(own.params, start)), gaps, plan)
-        kept = _ends(run) if trial.final_only else run
-        models[trial] = Model(kept, trial.sample, trial.settings, judge(run))
-    return models
-
-
-def _ends(run: Run) -> Run:
-    ends: Run = jax.tree.map(
-        lambda stack: stack[[0, -1]], replace(run, grids=None, grid_steps=None)
-    )
-    if run.grids is None or run.grid_steps is None:
-        return ends
-    return replace(ends, grids=run.grids[-1:].copy(), grid_steps=run.grid_steps[-1:])
+    def kept_numbers(self) -> int:
+        """How many numbers its runs keep, if each is within the limits."""
+        sizes, n = self.architecture.sizes, len(self.sample.points)
+        whole = check_run(sizes, n, len(self.gaps), None if self.final_only else self.lattice)
+        return len(self) * (check_run(sizes, n, 2, None) if self.final_only else whole)

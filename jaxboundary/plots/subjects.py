@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.core.network import Network, logits
+from jaxboundary.core.network import Network
+from jaxboundary.core.public import logits
 from jaxboundary.data.points import Floats
 
 SURE = 1e-12

@@ -3,7 +3,7 @@
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.datasets import DATASETS
 from jaxboundary.core.grid import EXTENT
-from jaxboundary.core.network import first_layer_spread
+from jaxboundary.core.initialization import first_layer_spread
 from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
 from jaxboundary.plots.palette import SHAPES, UNDECIDED, WASH
 from jaxboundary.site.baking.packing import GRID_LEVELS

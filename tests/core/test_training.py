@@ -132,10 +132,9 @@ def test_more_than_two_features_train_without_grids():
     assert run.accuracy[-1] == 1
 
 
-def test_a_compiler_that_refuses_the_hint_costs_only_speed(monkeypatch):
-    jit = jax.jit
-    monkeypatch.setattr(jax, "jit", lambda f, **_: jit(f, compiler_options={"no_such_option": 1}))
-    assert hints.wide_vectors.__wrapped__() == {}
+def test_compiler_options_are_probed():
+    assert not hints.is_known_option(("no_such_option", 1))
+    assert hints.is_known_option(("xla_embed_ir_in_executable", False))
 
 
 @pytest.mark.parametrize(("width", "n", "runs"), [(1, 2000, 4), (0, 60_000, 1), (2, 20_000, 2)])
@@ -162,12 +161,12 @@ STACK = jax.tree.map(lambda leaf: jnp.stack([leaf, leaf]), NET)
         (lambda: jb.train(NET, jb.Dataset(DATA.x, 2 * DATA.y - 1), 1.0), "from 0 to 1, but has -1"),
         (lambda: jb.train(NET, DATA, 1.0, test=jb.Dataset(DATA.x, DATA.y[1:])), "test.y"),
         (lambda: jb.make_dataset(key(0), "spirals"), "'spirals'. Did you mean 'spiral'"),
-        (lambda: jb.make_dataset(key(0), "moons", 0), "n must be .* at least 2, but is 0"),
-        (lambda: jb.init_network(key(0), 4, "gelu"), "activation must be one of .*'gelu'"),
+        (lambda: jb.make_dataset(key(0), "moons", 0), "n must be .* from 2 to .*, but is 0"),
+        (lambda: jb.init_network(key(0), 4, "elu"), "activation must be one of .*'elu'"),
         (lambda: jb.init_network(key(0), (4, 0)), "hidden .* but is 0"),
         (lambda: jb.train(NET, DATA, -1.0), "learning_rate .* but is -1"),
         (lambda: jb.init_network(0, 4), "key must be one key"),
-        (lambda: jb.train(NET, DATA, optimizer="adam"), "optimizer must be"),
+        (lambda: jb.train(NET, DATA, optimizer=optax.adam), "optimizer must be"),
         (lambda: jb.train(NET, DATA), "neither"),
         (lambda: jb.train(NET, DATA, 1.0, frames=0), "frames"),
         (lambda: jb.train(NET, DATA, 1.0, 4, 2).at(5), "frame .* but is 5"),

@@ -65,9 +65,9 @@ def test_foreign_and_newer_files_are_explained(tmp_path):
     with pytest.raises(jb.InputError, match="did not save"):
         jb.load(tmp_path / "other.npz")
     np.savez(
-        tmp_path / "new.npz", jaxboundary=np.frombuffer(json.dumps({"format": 2}).encode(), "u1")
+        tmp_path / "new.npz", jaxboundary=np.frombuffer(json.dumps({"format": 99}).encode(), "u1")
     )
-    with pytest.raises(jb.InputError, match=r"format 2.*Upgrade"):
+    with pytest.raises(jb.InputError, match=r"format 99.*Upgrade"):
         jb.load(tmp_path / "new.npz")
 
 

@@ -24,7 +24,7 @@ def result():
 def test_each_swept_run_equals_the_same_run_alone(result):
     assert len(result) == 96
     for model in result:
-        dataset, activation, hidden, rate, seed, _ = model.settings
+        dataset, activation, hidden, rate, seed, *_ = model.settings.record().values()
         net = jb.init_network(jax.random.key(seed), hidden, activation)
         alone = jb.train(net, jb.make_dataset(jax.random.key(0), dataset, 64), rate, 4, 5)
         for name in ("params", "loss", "grids", "steps"):
@@ -34,8 +34,10 @@ def test_each_swept_run_equals_the_same_run_alone(result):
 
 
 def test_narrow_widths_and_the_usual_activations_share_a_program(compiles):
-    jb.sweep(["xor"], ["tanh", "relu"], [2, 3, 4], n=52, frames=3)
-    assert len([name for name in compiles if name in ("jit(train_stack)", "jit(hinted)")]) == 1
+    jb.sweep(["xor"], ["tanh"], [2], seeds=range(16), n=52, frames=3)
+    compiles.clear()
+    jb.sweep(["xor"], ["relu"], [3], seeds=range(16), n=53, frames=3)
+    assert compiles == []
 
 
 def test_toy_datasets_come_with_other_points_held_out(result):

@@ -1,15 +1,19 @@
 """The one source of random numbers."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+from numpy.typing import ArrayLike
 
 from jaxboundary.core.checks import InputError
 
 BLOCK = 2048
+FEW_SEEDS = 256
+"""For more than these, a generator of their own repays its compiling."""
 
 
 class Draws(NamedTuple):
@@ -25,16 +29,41 @@ def draw(key: Array, count: int) -> Draws:
     Compiling a generator costs more than a whole training run. Whole blocks let datasets and
     networks of every ordinary size share one compiled generator.
     """
-    if not hasattr(key, "shape") or not (
-        (key.shape == () and "key" in str(key.dtype)) or key.shape == (2,)
-    ):
-        raise InputError(f"key must be one key, such as jax.random.key(0), but is {key!r}.")
-    draws: Draws = _draw_blocks(key, np.arange(-(-count // BLOCK), dtype=np.int32))
+    draws: Draws = _draw_blocks(key_words(key), -(-count // BLOCK), BLOCK)
     return draws
 
 
-@jax.jit
-def _draw_blocks(key: Array, blocks: Array) -> Draws:
-    uniform = jax.vmap(lambda i: jax.random.uniform(jax.random.fold_in(key, i), (BLOCK,)))(blocks)
-    uniform = uniform.ravel()
-    return Draws(uniform, 2**0.5 * jax.lax.erf_inv(jnp.maximum(2 * uniform - 1, -0.9999999)))
+def host_draws(seeds: ArrayLike, count: int) -> Draws:
+    """Each seed's first `count` numbers, (seeds, count), in NumPy, where nothing compiles."""
+    seeds, places = np.unique(np.asarray(seeds, np.uint32), return_inverse=True)
+    keys = np.stack([np.zeros_like(seeds), seeds], axis=1)  # As jax.random.key makes them.
+    if len(keys) > FEW_SEEDS:
+        drawn = _draw_for_each(keys, count)
+    else:
+        drawn = zip(*(draw(key, count) for key in keys), strict=True)
+    return Draws(*(np.asarray(part)[places, :count] for part in drawn))  # type: ignore[arg-type]
+
+
+def key_words(key: Array) -> Array:
+    """The two whole numbers that a key consists of."""
+    typed = hasattr(key, "dtype") and jnp.issubdtype(key.dtype, jax.dtypes.prng_key)
+    words = jax.random.key_data(key) if typed else key
+    if getattr(words, "shape", None) != (2,):
+        raise InputError(f"key must be one key, such as jax.random.key(0), but is {key!r}.")
+    return words
+
+
+@partial(jax.jit, static_argnums=(1, 2))
+def _draw_blocks(key: Array, blocks: int, size: int) -> Draws:
+    # Always drawn in float32, so that a seed names the same experiment in float64.
+    def block(i: Array) -> Array:
+        return jax.random.uniform(jax.random.fold_in(key, i), (size,), jnp.float32)
+
+    uniform = jax.vmap(block)(np.arange(blocks, dtype=np.int32)).ravel()
+    normal = 2**0.5 * jax.lax.erf_inv(jnp.maximum(2 * uniform - 1, -0.9999999))
+    return Draws(uniform.astype(float), normal.astype(float))
+
+
+@partial(jax.jit, static_argnums=1)
+def _draw_for_each(keys: Array, count: int) -> Any:
+    return jax.vmap(lambda key: _draw_blocks(key, -(-count // BLOCK), min(count, BLOCK)))(keys)

@@ -1,5 +1,6 @@
 """Compiler hints for the CPU. They change speed and rounding, and nothing depends on them."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -7,46 +8,47 @@ from typing import Any
 import jax
 import numpy as np
 from jax.experimental.xla_metadata import set_xla_metadata
+from jax.extend.core import Jaxpr, subjaxprs
 
 from jaxboundary.core.network import Network
 
-MOST_ACTIVATIONS = 65_536
 Program = Callable[..., Any]
 
+MOST_ACTIVATIONS = 65_536
+WIDE_VECTORS = ("xla_cpu_prefer_vector_width", 512)
+NO_LIBRARY = ("xla_cpu_experimental_ynn_fusion_type", "")
+"""One kernel cannot call out to the library that XLA hands long sums to."""
+PLAIN = frozenset(
+    re.findall(
+        r"\w+",
+        """
+        abs add add_any and broadcast_in_dim clamp concatenate cond convert_element_type cos
+        custom_jvp_call div dot_general eq exp gather ge gt integer_pow iota is_finite jit le log
+        log1p logistic lt max min mul ne neg not or pow rem reshape scan select_n shard_map
+        shift_right_logical sign sin slice split sqrt squeeze stack stop_gradient sub tanh transpose
+        unstack while xor
+        """,
+    )
+)
 
-def compile_with_hints(function: Program, *, plain_descent: bool) -> Program:
-    """`jax.jit` for a function that trains its first argument, a Problem or a stack of them.
 
-    The result cannot be called inside another jit.
-    """
-    usual, small = _jit_wide(function), _jit_as_one_kernel(function)
-
-    def program(problem: Any, *arguments: object) -> Any:
-        suits = plain_descent and _suits_one_kernel(problem.net, problem.data.y.shape[-1])
-        return (small if suits else usual)(problem, *arguments)
-
-    return program
-
-
-def _jit_wide(function: Program) -> Program:
-    return jax.jit(function, compiler_options=wide_vectors())
-
-
-def _jit_as_one_kernel(function: Program) -> Program:
-    """Ask for all of `function` as one native function."""
+def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Program:
+    """`jax.jit`, with each option that this compiler knows. It cannot be nested in a jit."""
+    inner = jax.jit(function)
 
     def hinted(*arguments: object) -> Any:
+        if not _is_plain(inner.trace(*arguments).jaxpr.jaxpr):
+            return inner(*arguments)
         return set_xla_metadata(  # type: ignore[no-untyped-call]
-            jax.jit(function)(*arguments), xla_cpu_small_call="true", inlineable="false"
+            inner(*arguments), xla_cpu_small_call="true", inlineable="false"
         )
 
-    # One kernel cannot call out to the library that XLA hands long sums to.
-    options = wide_vectors() | {"xla_cpu_experimental_ynn_fusion_type": ""}
-    return jax.jit(hinted, compiler_options=options)
+    options = dict(filter(is_known_option, [WIDE_VECTORS, NO_LIBRARY][: 1 + one_kernel]))
+    return jax.jit(hinted if NO_LIBRARY[0] in options else function, compiler_options=options)
 
 
-def _suits_one_kernel(net: Network, points: int) -> bool:
-    """Whether training this network is small, plain work on the one JAX that needs the hint.
+def suits_one_kernel(net: Network, points: int) -> bool:
+    """Whether this network is small work on the one JAX that needs the hint.
 
     JAX 0.10 compiles and dispatches each operation of a step as its own kernel, which costs more
     than the arithmetic. Later versions merge small loops unasked.
@@ -54,19 +56,27 @@ def _suits_one_kernel(net: Network, points: int) -> bool:
     return (
         jax.__version_info__[:2] == (0, 10)
         and jax.default_backend() == "cpu"
-        and isinstance(net.activation, str)
         and len(net.hidden) <= 1
         and net.inputs <= 2
         and sum(net.hidden, 1) * points <= MOST_ACTIVATIONS
     )
 
 
+def _is_plain(program: Jaxpr) -> bool:
+    """Whether it has only operations that one kernel is known to take. Others abort the process."""
+    own = all(equation.primitive.name in PLAIN for equation in program.eqns)
+    import os
+
+    if os.environ.get("WHY") and not own:
+        print({e.primitive.name for e in program.eqns} - PLAIN)
+    return own and all(map(_is_plain, subjaxprs(program)))
+
+
 @cache
-def wide_vectors() -> dict[str, Any]:
-    """The option that makes XLA use AVX-512 where there is any, if this version knows it."""
-    options = {"xla_cpu_prefer_vector_width": 512}
+def is_known_option(option: tuple[str, Any]) -> bool:
+    """Whether the compiler takes this (name, value). Its options come and go between versions."""
     try:
-        jax.jit(lambda x: x, compiler_options=options).lower(np.float32(0)).compile()
+        jax.jit(lambda x: x, compiler_options=dict([option])).lower(np.float32(0)).compile()
     except jax.errors.JaxRuntimeError:
-        return {}
-    return options
+        return False
+    return True

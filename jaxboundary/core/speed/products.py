@@ -1,8 +1,12 @@
 """Matrix products and means, spelled in the ways that XLA runs fastest on small arrays."""
 
+from functools import reduce
+
 import jax
 import jax.numpy as jnp
 from jax import Array
+
+FEW_ROWS = 10
 
 
 def matmul(a: Array, b: Array) -> Array:
@@ -29,6 +33,16 @@ def matmul_transposed(a: Array, b: Array) -> Array:
 def total(a: Array) -> Array:
     """The sum over the last axis. As a product it is vectorised, which XLA's own sum is not."""
     return _dot(a, jnp.ones(a.shape[-1], a.dtype))
+
+
+def largest(rows: Array) -> Array:
+    """The maximum over the first axis. Spelled out, a few rows fuse with what follows them."""
+    return reduce(jnp.maximum, rows) if len(rows) <= FEW_ROWS else rows.max(axis=0)
+
+
+def summed(rows: Array) -> Array:
+    """The sum over the first axis, spelled as `largest` is."""
+    return reduce(jnp.add, rows) if len(rows) <= FEW_ROWS else rows.sum(axis=0)
 
 
 def _dot(a: Array, b: Array) -> Array:

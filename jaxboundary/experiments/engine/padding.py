@@ -1,38 +1,55 @@
-"""Dummy hidden units, so that narrow networks share a compiled program.
+"""Dummy units and points, so that runs of similar sizes share a compiled program.
 
-A unit whose weights are all zero outputs φ(0). Where that is 0 it gets no gradient and stays
-zero, so the other units train as they would alone, up to rounding.
+A unit whose weights are all zero outputs φ(0). Where that is 0 it gets no gradient, and our own
+optimisers leave it at zero, so the other units train as they would alone, up to rounding. Other
+optimisers may add noise or look across a layer, so their networks are never padded.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from jaxboundary.core.batches import Batch
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.core.step import Method
 
-SIZES = (4, 16)
-STAYS_ZERO = ("tanh", "relu", "linear")
-MOST_POINTS = 512  # With more, the dummy units cost more than the compiling that they save.
+SIZES = (4, 8, 16)
+STAYS_ZERO = ("tanh", "relu", "linear", "gelu", "silu", "leaky_relu")
+MOST_POINTS = 512  # With more, dummy units cost more than the compiling that they save.
 
 
-def pad(net: Network, points: int) -> Network:
-    """`net` widened to the next shared size. That depends on this run alone, never on the sweep."""
-    if not net.hidden:
-        return net
-    width = net.hidden[0]
-    if len(net.hidden) > 1 or net.activation not in STAYS_ZERO or points > MOST_POINTS:
-        return net
+def is_small(net: Network, points: int, method: Method) -> bool:
+    """Whether this is a run of our own kind, whose time goes on compiling."""
+    return len(net.hidden) == 1 and points <= MOST_POINTS and isinstance(method.optimizer, str)
+
+
+def pad_units(nets: Network) -> Network:
+    """Small networks, widened to the next shared size."""
+    (width,) = nets.hidden
     extra = (0, next((size - width for size in SIZES if size >= width), 0))
-    first, last = net.layers
-    wide: list[Any] = [np.pad(first.w, (extra, (0, 0))), np.pad(first.b, extra)]
-    wide += [np.pad(last.w, ((0, 0), extra)), last.b]
-    return Network((Layer(*wide[:2]), Layer(*wide[2:])), net.activation)
+    if nets.activation not in STAYS_ZERO or not extra[1]:
+        return nets
+    (first, last), none = nets.layers, (0, 0)
+    wide: list[Any] = [np.pad(first.w, (none, extra, none)), np.pad(first.b, (none, extra))]
+    wide += [np.pad(last.w, (none, none, extra)), last.b]
+    return replace(nets, layers=(Layer(*wide[:2]), Layer(*wide[2:])))
 
 
-def unpad(params: Network, like: Network) -> Network:
-    """A stack of padded networks, cut back to the sizes of `like`."""
-    layers = [
-        Layer(wide.w[:, : own.w.shape[0], : own.w.shape[1]], wide.b[:, : own.w.shape[0]])
-        for wide, own in zip(params.layers, like.layers, strict=True)
-    ]
-    return Network(tuple(layers), like.activation)
+def unpad_units(params: Network, like: Network) -> Network:
+    """Padded networks, cut back to the sizes of `like`."""
+    layers = []
+    for wide, own in zip(params.layers, like.layers, strict=True):
+        units, fan_in = own.w.shape[-2:]
+        layers.append(Layer(wide.w[..., :units, :fan_in], wide.b[..., :units]))
+    return replace(like, layers=tuple(layers))
+
+
+def pad_points(data: Batch, least: int) -> Batch:
+    """Up to an eighth more points, of no weight. They repeat real ones, so they stay finite."""
+    n = len(data.weight)
+    unit = max(16, 2 ** (n.bit_length() - 4))
+    rows = np.arange(max(least, -(-n // unit) * unit))
+    x, y, weight = (np.take(array, rows, axis=-1, mode="wrap") for array in data[:3])
+    weight[n:] = 0
+    return data._replace(x=x, y=y, weight=weight)

@@ -13,7 +13,7 @@ from jaxboundary.core.network import Network
 from jaxboundary.data.points import Points
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.storage import Json, named_activation
+from jaxboundary.experiments.storage import Json, check_named
 
 GRID_LEVELS = 16
 """On each side of the boundary."""
@@ -52,11 +52,12 @@ def flat_weights(net: Network) -> NDArray[Any]:
 def pack_run(model: Model, size: int = 3, frames: int | None = None) -> Json:
     """A run's settings and its finite frames, or just the first `frames` of them."""
     run, settings = model.run, model.settings
+    check_named(run.params, "show")
     kept = slice(frames or _finite_frames(model))
     series = [run.loss, run.accuracy, run.accuracy, run.test_loss, run.test_accuracy]
     return {
         "hidden": settings.hidden,
-        "activation": named_activation(model, "show"),
+        "activation": settings.activation,
         "settings": {"optimizer": "gd"} | model.record() | {"dataset": ""},
         "outcome": model.outcome,
         "divergedAt": model.diverged_at,

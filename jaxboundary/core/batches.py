@@ -1,0 +1,50 @@
+"""The points that a step learns from: all of them, or a minibatch."""
+
+from typing import NamedTuple
+
+import jax.numpy as jnp
+from jax import Array
+
+from jaxboundary.core.speed.products import total
+from jaxboundary.core.speed.shuffle import shuffled
+
+
+class Batch(NamedTuple):
+    """Points as columns.
+
+    Attributes:
+        x: The features, (features, n).
+        y: What ŷ should be, (outputs, n): 0 or 1 for two classes, else a 1 in the class's row.
+        weight: How much each point counts, (n,). It is 1 unless its class is weighted.
+        count: What a mean divides by: the number of points. Any columns past those are padding.
+    """
+
+    x: Array
+    y: Array
+    weight: Array
+    count: Array  # type: ignore[assignment]
+
+    def mean(self, values: Array) -> Array:
+        """The mean over the points of `values`, (..., n)."""
+        return total(self.weight * values) / self.count
+
+    def unweighted(self) -> "Batch":
+        """The same points, each counting once."""
+        real = jnp.arange(len(self.weight), dtype=self.count.dtype) < self.count
+        return self._replace(weight=real.astype(self.weight.dtype))
+
+
+def minibatch(data: Batch, size: int, seed: Array, step: Array) -> Batch:
+    """The next `size` points. An epoch passes through all of them once, in an order of its own.
+
+    An epoch's last batch may be short. Every point counts the same in whichever batch it falls,
+    so the mean of an epoch's gradients is the full gradient.
+    """
+    n = data.count.astype(jnp.int32)
+    batches = (n + size - 1) // size
+    epoch, batch = jnp.divmod(step, batches)
+    places = batch * size + jnp.arange(size, dtype=jnp.int32)
+    chosen = shuffled(jnp.minimum(places, n - 1), n, seed, epoch)
+    weight = jnp.where(places < n, data.weight[chosen], 0)
+    count = data.count / batches.astype(data.count.dtype)
+    return Batch(data.x[:, chosen], data.y[:, chosen], weight, count)

@@ -1,0 +1,155 @@
+"""Trials as arrays, sorted by the program that they need and cut into stacks."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+
+from jaxboundary.core.arguments import as_batch
+from jaxboundary.core.batches import Batch
+from jaxboundary.core.checks import InputError
+from jaxboundary.core.initialization import parameter_count, scatter_weights
+from jaxboundary.core.network import Network
+from jaxboundary.core.speed.draws import host_draws
+from jaxboundary.core.step import Knobs, Method
+from jaxboundary.data.samples import Sample
+from jaxboundary.experiments.engine.devices import Devices
+from jaxboundary.experiments.engine.padding import is_small, pad_points, pad_units
+from jaxboundary.experiments.engine.programs import SHARED
+from jaxboundary.experiments.trials import Trial
+
+STACKED_OUTPUTS = {"cpu": 2**14}
+"""Units times points times runs in one device's stack: about what fits a core's cache."""
+ACCELERATOR_OUTPUTS = 2**25
+STACKED_NUMBERS = 2**26
+"""The most snapshots' numbers in one device's stack."""
+
+Batches = Callable[[Sample, Any, int], tuple[Batch, Batch | None]]
+
+
+class Job(NamedTuple):
+    """A trial's starting weights, and the padded arrays that stand in for it.
+
+    `starts`, `nets` and `knobs` have a leading axis of runs. Where `activation` is not None it is
+    a place in `SHARED`, and replaces that of `nets`.
+    """
+
+    trial: Trial
+    starts: Network
+    nets: Network
+    knobs: Knobs
+    data: Batch
+    test: Batch | None
+    method: Method
+    activation: np.int32 | None
+
+    @property
+    def points(self) -> int:
+        """In one step."""
+        return self.method.batch_size or len(self.data.weight)
+
+    @property
+    def parameters(self) -> int:
+        """Of one padded network."""
+        return sum(math.prod(leaf.shape[1:]) for leaf in jax.tree.leaves(self.nets))
+
+
+class Piece(NamedTuple):
+    """Some runs of a job, side by side in a stack."""
+
+    job: Job
+    lanes: range
+
+
+class Workload(NamedTuple):
+    """The stacks that one compiled program trains, each of `size` runs or padded to that."""
+
+    size: int
+    stacks: list[list[Piece]]
+
+
+def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
+    """Each program's stacks, costliest first so that the cores end together."""
+    batches = cache(_batches)
+    programs: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
+    jobs = [_job(trial, batches) for trial in trials]
+    for job in sorted(jobs, key=lambda job: -job.parameters * job.points):
+        nets, structure = jax.tree.flatten(job.nets)
+        shapes = [leaf.shape[1:] for leaf in nets]
+        shapes += [leaf.shape for leaf in jax.tree.leaves((job.data, job.test))]
+        trial = job.trial
+        program = (structure, job.method, job.activation is None, len(trial.gaps), *shapes)
+        shared = (trial.gaps.tobytes(), job.activation, trial.final_only, trial.lattice)
+        programs[program][shared].append(job)
+    return [_cut(list(alike.values()), devices) for alike in programs.values()]
+
+
+def _cut(groups: list[list[Job]], devices: Devices) -> Workload:
+    job = groups[0][0]
+    outputs = (sum(job.nets.hidden) + job.nets.layers[-1].b.shape[-1]) * job.points
+    room = STACKED_OUTPUTS.get(jax.default_backend(), ACCELERATOR_OUTPUTS) / outputs
+    kept = len(job.trial.gaps) * job.parameters + job.data.x.size
+    counts = [sum(len(job.trial) for job in group) for group in groups]
+    # No larger than the runs can fill, with a stack for every thread. Powers of two recur.
+    wanted = min(max(counts), sum(counts) / devices.threads) / devices.size
+    size = devices.size * 2 ** round(math.log2(max(1, min(room, wanted, STACKED_NUMBERS / kept))))
+    stacks: list[list[Piece]] = []
+    for group in groups:
+        free = 0
+        for job in group:
+            lanes = range(len(job.trial))
+            while lanes:
+                if not free:
+                    stacks.append([])
+                    free = size
+                stacks[-1].append(Piece(job, lanes[:free]))
+                lanes, free = lanes[free:], max(0, free - len(lanes))
+    return Workload(size, stacks)
+
+
+def _job(trial: Trial, batches: Batches) -> Job:
+    data, test = batches(trial.sample, trial.settings.class_weight, trial.least_points)
+    method, dtype = trial.method, data.x.dtype
+    starts = nets = _starts(trial, dtype)
+    activation = None
+    if is_small(nets, len(data.weight), method):
+        nets = pad_units(nets)
+        if nets.activation in SHARED and jax.default_backend() == "cpu":
+            activation = np.int32(SHARED.index(nets.activation))
+    if activation is not None or (not nets.hidden and isinstance(method.optimizer, str)):
+        nets = replace(nets, activation=SHARED[0])
+    numbers: dict[str, Any] = {
+        name: trial.numbers(name).astype(np.uint32 if name == "seed" else dtype)
+        for name in Knobs._fields
+        if name != "steps"
+    }
+    numbers["steps"] = np.full(len(trial), trial.gaps.sum(), np.int32)
+    return Job(trial, starts, nets, Knobs(**numbers), data, test, method, activation)
+
+
+def _starts(trial: Trial, dtype: Any) -> Network:
+    if trial.start:
+        starts: Network = jax.tree.map(
+            lambda a: np.broadcast_to(np.asarray(a, dtype), (len(trial), *np.shape(a))), trial.start
+        )
+        return starts
+    normal = host_draws(trial.numbers("seed"), parameter_count(trial.architecture.sizes)).normal
+    scales = trial.numbers("init_scale").astype(dtype)[:, None]
+    return scatter_weights(normal, trial.architecture, scales)
+
+
+def _batches(sample: Sample, class_weight: Any, least: int) -> tuple[Batch, Batch | None]:
+    points = sample.points
+    labels, classes = points.classes.tolist(), len(points.class_names)
+    if isinstance(class_weight, tuple):
+        if strangers := [label for label, _ in class_weight if label not in labels]:
+            raise InputError(f"class_weight must name some of {labels}, but has {strangers[0]!r}.")
+        class_weight = {labels.index(label): weight for label, weight in class_weight}
+    data = pad_points(as_batch(sample.scaled(points), classes, class_weight), least)
+    test = pad_points(as_batch(sample.scaled(sample.test), classes), least) if sample.test else None
+    return data, test

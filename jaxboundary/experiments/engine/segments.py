@@ -1,0 +1,43 @@
+"""Cuts a long run into calls of a fraction of a second, since Ctrl-C cannot end a call."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jaxboundary.core.optimizers import may_search
+from jaxboundary.core.schedule import Gaps
+from jaxboundary.experiments.engine.jobs import Job
+
+CALL_WORK = 3e9
+"""Weights times points times steps in one call."""
+LEAST_STEP_WORK = 5e4
+"""What the smallest step costs in that unit."""
+SEARCHING = 10
+"""How much more a step may cost where the optimiser is free to search."""
+
+PROBES = (1, 1)
+"""Two more steps after the end, which show whether the run hops."""
+
+
+class Segments(NamedTuple):
+    """`gaps` has a row for each call. `frames` picks the run's snapshots, then the probes'."""
+
+    gaps: NDArray[np.int32]
+    frames: NDArray[np.intp]
+
+
+def cut_schedule(gaps: Gaps, job: Job, runs: int) -> Segments:
+    """Calls of one length, so that they share a program. Long gaps get snapshots in between."""
+    step = max(LEAST_STEP_WORK, runs * job.parameters * job.points)
+    step *= SEARCHING if may_search(job.method.optimizer) else 1
+    snapshot = runs * job.parameters * len(job.data.weight)
+    longest = max(1, int(CALL_WORK / step))
+    wanted = np.append(gaps, PROBES)
+    ends = np.cumsum(np.maximum(1, -(-wanted // longest)))
+    parts = np.full(ends[-1], longest, np.int32)
+    parts[ends - 1] = wanted - longest * (np.diff(ends, prepend=0) - 1)
+    work = parts * step + snapshot
+    calls = 1 if work.sum() <= CALL_WORK else -(-len(parts) // max(1, int(CALL_WORK / work.max())))
+    padded = np.pad(parts, (0, -len(parts) % calls))
+    return Segments(padded.reshape(calls, -1), ends - 1)
