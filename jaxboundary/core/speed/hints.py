@@ -24,9 +24,9 @@ PLAIN = frozenset(
         """
         abs add add_any and broadcast_in_dim clamp concatenate cond convert_element_type cos
         custom_jvp_call div dot_general eq exp gather ge gt integer_pow iota is_finite jit le log
-        log1p logistic lt max min mul ne neg not or pow rem reshape scan select_n shard_map
-        shift_right_logical sign sin slice split sqrt squeeze stack stop_gradient sub tanh transpose
-        unstack while xor
+        log1p logistic lt max min mul ne neg not optimization_barrier or pow rem reshape scan
+        select_n shard_map shift_right_logical sign sin slice split sqrt squeeze stack stop_gradient
+        sub tanh transpose unstack while xor
         """,
     )
 )
@@ -34,7 +34,14 @@ PLAIN = frozenset(
 
 def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Program:
     """`jax.jit`, with each option that this compiler knows. It cannot be nested in a jit."""
-    inner = jax.jit(function)
+    options = dict(filter(is_known_option, [WIDE_VECTORS, NO_LIBRARY][: 1 + one_kernel]))
+    if NO_LIBRARY[0] not in options:
+        return jax.jit(function, compiler_options=options)
+
+    # The kernel's emitter aborts on an argument that goes unused, so it hands them all back.
+    inner = jax.jit(
+        lambda *arguments: (function(*arguments), jax.lax.optimization_barrier(arguments))
+    )
 
     def hinted(*arguments: object) -> Any:
         if not _is_plain(inner.trace(*arguments).jaxpr.jaxpr):
@@ -43,8 +50,8 @@ def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Progra
             inner(*arguments), xla_cpu_small_call="true", inlineable="false"
         )
 
-    options = dict(filter(is_known_option, [WIDE_VECTORS, NO_LIBRARY][: 1 + one_kernel]))
-    return jax.jit(hinted if NO_LIBRARY[0] in options else function, compiler_options=options)
+    program = jax.jit(hinted, compiler_options=options)
+    return lambda *arguments: program(*arguments)[0]
 
 
 def suits_one_kernel(net: Network, points: int) -> bool:
