@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.storage import Json
-from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.baking.packing import pack_data
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.storage import Json
-from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.baking.packing import pack_data, pack_run
 
 

@@ -1,6 +1,7 @@
 """The wall of runs: a sweep, and perhaps a second that holds the ends of other starts."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -18,10 +19,10 @@ def data(placed: Placed) -> dict[str, Json]:
     """A chunk for each dataset, and one of grids for each row of widths."""
     others = defaultdict(list)
     for model in (model for sweep in placed.sweeps[1:] for model in sweep):
-        others[model.settings._replace(seed=0)].append(model)
+        others[replace(model.settings, seed=0)].append(model)
 
     def cell(model: Model) -> Json:
-        tried = others[model.settings._replace(seed=0)]
+        tried = others[replace(model.settings, seed=0)]
         solved = sum(start.outcome == "solved" for start in tried)
         starts = {"starts": len(tried), "solved": solved, "ends": pack_ends(tried)}
         return pack_grids(model) | (starts if len(tried) > 1 else {})

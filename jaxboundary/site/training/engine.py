@@ -10,14 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.core.grid import EXTENT
-from jaxboundary.core.network import Layer, Network, hidden_sizes
-from jaxboundary.core.training import make_plan
-from jaxboundary.data.samples import Sample, toy_sample
-from jaxboundary.experiments.model import Model, Settings
+from jaxboundary.core.grid import EXTENT, Lattice
+from jaxboundary.core.network import Layer, Network
+from jaxboundary.data.samples import Sample
+from jaxboundary.experiments.engine.running import train_trials
+from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.progress import Counter
-from jaxboundary.experiments.sweeping import Sweep
-from jaxboundary.experiments.trials import Trial, train_trials
+from jaxboundary.experiments.results import Sweep
+from jaxboundary.experiments.settings import checked_settings
+from jaxboundary.experiments.toys import toy_sample
+from jaxboundary.experiments.trials import Trial
 from jaxboundary.site.cache import Cache, digest, toolchain
 
 SETTINGS = {
@@ -60,13 +62,26 @@ def make_trials(
     prints = {name: fingerprint(own[name]) for name in axes["dataset"] if name in own}
     trials = []
     for values in product(*(axes.get(key, [usual]) for key, usual in SETTINGS.items())):
-        name, activation, width, rate, decay, n, noise, data_seed, seed = values
+        name, activation, *_, n, noise, data_seed, _ = values
         sample = own.get(name) or _toy(name, n, data_seed, noise)
-        settings = Settings(sample.points.name, activation, hidden_sizes(width), rate, seed, decay)
+        settings = checked_settings(**dict(zip(SETTINGS, values, strict=True)))
         net = None if start is None else _network(start, (2, *settings.hidden, 1), activation)
         weights = None if start is None else start.tolist()
         key = digest(code, values, prints.get(name), gaps.tobytes(), final_only, weights)
-        trials.append(Keyed(key, Trial(sample, settings, gaps, final_only, net)))
+        trials.append(
+            Keyed(
+                key,
+                Trial(
+                    sample,
+                    settings,
+                    gaps,
+                    final_only,
+                    net,
+                    lattice=Lattice(44, EXTENT, 4),
+                    least_points=256,
+                ),
+            )
+        )
     return trials
 
 
@@ -80,8 +95,7 @@ def train_missing(trials: Sequence[Keyed], cache: Cache) -> None:
     """Train, in one go, each trial that is not in the cache."""
     missing = {key: trial for key, trial in trials if cache.get(key) is None}
     if missing:
-        plan = make_plan(inputs=2, optimizer=None, grid_size=44, grid_every=4, extent=EXTENT)
-        models = train_trials(list(missing.values()), plan, Counter("Training"))
+        models = [runs[0] for runs in train_trials(list(missing.values()), Counter("Training"))]
         for key, model in zip(missing, models, strict=True):
             cache.put(key, replace(model, sample=None))  # type: ignore[arg-type]
 
@@ -94,7 +108,7 @@ def trained(trials: Sequence[Keyed], cache: Cache) -> Sweep:
 
 def sweep_of(models: Sequence[Model]) -> Sweep:
     """These runs as a sweep."""
-    return Sweep(tuple(models))
+    return Sweep.of(models)
 
 
 def _network(weights: NDArray[np.float64], sizes: Sequence[int], activation: str) -> Network:

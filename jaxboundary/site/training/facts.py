@@ -12,7 +12,7 @@ import numpy as np
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.sweeping import Sweep
+from jaxboundary.experiments.results import Sweep
 from jaxboundary.site.baking.packing import flat_weights
 from jaxboundary.site.cache import digest
 from jaxboundary.site.mistakes import unknown

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from jaxboundary.core.network import Network, logits
+from jaxboundary.core.network import Network
+from jaxboundary.core.public import logits
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.model import Model
 

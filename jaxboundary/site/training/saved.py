@@ -6,8 +6,8 @@ from pathlib import Path
 
 from jaxboundary.core.datasets import DATASETS
 from jaxboundary.experiments.model import Model, check_drawable
+from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.storage import load
-from jaxboundary.experiments.sweeping import Sweep
 from jaxboundary.site.training.engine import sweep_of
 from jaxboundary.site.training.facts import RunFacts, SweepFacts
 
@@ -28,4 +28,4 @@ def _renamed(model: Model, name: str) -> Model:
     sample = replace(
         model.sample, points=replace(points, name=name), test=test and replace(test, name=name)
     )
-    return replace(model, sample=sample, settings=model.settings._replace(dataset=name))
+    return replace(model, sample=sample, settings=replace(model.settings, dataset=name))

@@ -10,7 +10,7 @@ from rcssmin import cssmin
 
 from jaxboundary import __version__
 from jaxboundary.core.datasets import DATASETS
-from jaxboundary.experiments.sweeping import Sweep
+from jaxboundary.experiments.results import Sweep
 from jaxboundary.plots.palette import DARK, DARK_CLASSES, LIGHT, LIGHT_CLASSES, SHAPES
 from jaxboundary.site.cache import Cache, Files
 from jaxboundary.site.mistakes import BUILT_IN, Place, template_mistakes
