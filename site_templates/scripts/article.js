@@ -21,7 +21,7 @@ function wake(root, chosen) {
   const figure = known ?? new Figure(root);
   awake.set(root, figure);
   if (chosen !== undefined) figure.set(chosen);
-  if (!known) void figure.start();
+  if (!known && document.documentElement.classList.contains("live")) void figure.start();
   return figure;
 }
 

@@ -30,7 +30,7 @@ def test_the_guide_says_where_the_reader_is_and_leads_elsewhere(visit, options):
 def test_a_phrase_and_its_figure_are_in_view_together(visit, options):
     page = visit(reduced_motion="reduce", **options)
     cue, quoted = page.locator(".cue"), 0
-    for phrase in page.locator("a.case").all()[::3]:
+    for phrase in page.locator("a[data-case]:visible").all()[::3]:
         phrase.evaluate("phrase => phrase.scrollIntoView({block: 'center'})")
         phrase.evaluate("phrase => phrase.click()")
         figure = page.locator(phrase.get_attribute("href"))
