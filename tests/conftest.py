@@ -41,7 +41,7 @@ def build(tmp_path_factory):
             redirect_stdout(StringIO()) as out,
             redirect_stderr(StringIO()) as err,
         ):
-            patch.setattr("jaxboundary.build.cache_folder", lambda: cache)
+            patch.setattr("jaxboundary.site.command.cache_folder", lambda: cache)
             status = main(list(map(os.fspath, arguments)))
         return Result(status, out.getvalue(), err.getvalue())
 

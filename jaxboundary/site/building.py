@@ -1,14 +1,15 @@
 """One build, from checking the inputs to publishing the files."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from jaxboundary.site.cache import Cache
+from jaxboundary.site.cache import Cache, Files, digest
 from jaxboundary.site.checks import Survey
 from jaxboundary.site.delivery.publishing import check_folder, publish
 from jaxboundary.site.reading.config import Config, check_size
-from jaxboundary.site.reading.userdata import read_sources
+from jaxboundary.site.reading.userdata import Own, read_sources
 from jaxboundary.site.writing.assets import Assets
 from jaxboundary.site.writing.page import Page
 
@@ -17,29 +18,44 @@ def build_site(
     config: Config,
     out: Path,
     *,
-    templates: Path | None = None,
     cache: Cache | None = None,
     single_file: bool = False,
     partial: bool = False,
-) -> Collection[str]:
-    """Write the site into `out`, and return its files' names. Bad input fails before training.
+) -> Files:
+    """Write the site into `out`, and return its files. Bad input fails before training.
 
     A `partial` build leaves out some of the author's sections on purpose.
     """
     check_size(config)
     check_folder(out)
     cache = cache or Cache()
-    own = read_sources(config.data, config.axes.seed)
-    page = Page(config, own, templates, Assets(templates, out, single_file), cache)
+    own, fresh = _read_data(config, cache)
+    page = Page(config, own, Assets(config.templates, out, single_file), cache)
     survey = Survey(page)
     survey.run()
     if not partial:
         survey.check_unused()
-    for data in own:
+    for data in own if fresh else ():
         print(data.report, file=sys.stderr)
     page.study.train(survey.wanted)
     print("Writing the article", file=sys.stderr)
     files = page.write()
     publish(out, files)
     cache.tidy()
-    return files.keys()
+    return files
+
+
+def _read_data(config: Config, cache: Cache) -> tuple[Sequence[Own], bool]:
+    """The author's datasets, and whether their files had to be read again."""
+    stamps = []
+    for source in config.data:
+        with suppress(OSError, ValueError):  # The reader says what is wrong with such a path.
+            status = source.path.stat()
+            stamps.append((status.st_mtime_ns, status.st_size))
+    key = digest(config.data, stamps, config.axes.seed)
+    own = cache.get(key)
+    fresh = own is None
+    if fresh:
+        own = read_sources(config.data, config.axes.seed)
+        cache.put(key, own, lasting=False)  # It quotes rows that the site will not hold.
+    return own, fresh

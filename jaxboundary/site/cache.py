@@ -70,10 +70,10 @@ class Cache:
             self._fresh[key] = found
         return self._fresh[key]
 
-    def put(self, key: str, value: object) -> None:
-        """Keep an entry. A folder that cannot be written to costs only time."""
+    def put(self, key: str, value: object, *, lasting: bool = True) -> None:
+        """Keep an entry, on disk too if it is `lasting`. An unwritable folder costs only time."""
         self._fresh[key] = value
-        if self.folder:
+        if self.folder and lasting:
             content = pickle.dumps(value, protocol=5)
             with suppress(OSError, ValueError), replacing(self.folder / f"{key}.entry") as file:
                 file.write(_checksum(key, content) + content)

@@ -1,10 +1,23 @@
 // Numbers as the page prints them. One that is not finite is a dash, so NaN never shows.
 
+import { word } from "./words.js";
+
+/** The page's language, in the digits that its maths and its fonts have. */
+const LOCALE = `${globalThis.document?.documentElement.lang || "en"}-u-nu-latn`;
+const POINT = (0.5).toLocaleString(LOCALE)[1];
+const PERCENT = new Intl.NumberFormat(LOCALE, { style: "percent", maximumFractionDigits: 1 });
+const GROUPED = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 20 });
+
+/** A number's text, with the language's decimal mark and a true minus sign. @param {string | number} text */
+export function local(text) {
+  return String(text).replace(".", POINT).replace(/^-/, "−");
+}
+
 /** With a true minus sign. @param {number} value */
 export function decimal(value, places = 2) {
   if (!Number.isFinite(value)) return "–";
   const text = Math.abs(value) >= 1e6 ? value.toExponential(1) : value.toFixed(places);
-  return text.replace(/^-(?=[0.]*$)/, "").replace(/^-/, "−");
+  return local(text.replace(/^-(?=[0.]*$)/, ""));
 }
 
 /** With its sign, as a term of a sum. @param {number} value */
@@ -19,21 +32,21 @@ export function factor(value) {
 
 /** A loss, which keeps two digits however small it gets. @param {number} loss */
 export function nats(loss) {
-  if (loss > 0 && loss < 0.01) return loss < 1e-4 ? loss.toExponential(1) : loss.toPrecision(2);
+  if (loss > 0 && loss < 0.01) return local(loss < 1e-4 ? loss.toExponential(1) : loss.toPrecision(2));
   return decimal(loss, 3);
 }
 
 /** To a tenth, since 97.7% is not solved and 99.6% is not all. @param {number} share */
 export function percent(share) {
-  return Number.isFinite(share) ? `${decimal(100 * share, 1).replace(/\.0$/, "")}%` : "–";
+  return Number.isFinite(share) ? PERCENT.format(share) : "–";
 }
 
 /** @param {number} count */
 export function grouped(count) {
-  return count.toLocaleString("en");
+  return GROUPED.format(count).replace("-", "−");
 }
 
 /** @param {number} width */
 export function widthName(width) {
-  return width === 0 ? "neuron" : `${width} unit${width === 1 ? "" : "s"}`;
+  return width === 0 ? word("width.neuron") : word("width.units", { count: width });
 }

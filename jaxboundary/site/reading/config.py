@@ -1,17 +1,21 @@
 """What a site is built from: the defaults, a TOML file's keys, and the limits on both."""
 
-import tomllib
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
+
+import numpy as np
 
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.checks import InputError, check_amount, check_count, check_name
 from jaxboundary.core.datasets import DATASETS
 from jaxboundary.data.reading.columns import Column
 from jaxboundary.data.reading.labels import Label
+from jaxboundary.site.mistakes import mistakes_at
+from jaxboundary.site.reading.front import Front, read_text, read_toml
 from jaxboundary.site.reading.outline import built_in_article
 from jaxboundary.site.reading.words import Language
 
@@ -82,24 +86,40 @@ class Config:
     lang: str = "en"
     url: str = ""
     sections: tuple[str, ...] = SECTIONS
+    templates: Path | None = None
     data: tuple[Source, ...] = ()
     axes: Axes = Axes()
 
 
 def read_config(path: Path) -> Config:
     """The defaults, with a TOML file's keys laid over them. Its paths start from its folder."""
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        checks = _CHECKS | {"data": partial(_sources, folder=path.parent)}
-        chosen: dict[str, Any] = {
-            key: checks[check_name("a key", key, checks)](key, table[key]) for key in table
-        }
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: must be saved as UTF-8.") from None
-    except (InputError, tomllib.TOMLDecodeError) as error:
-        raise InputError(f"{path}: {error}") from None
+    front = read_toml(path, read_text(path))
+    checks = _CHECKS | {
+        "templates": partial(_path, folder=path.parent),
+        "data": partial(_sources, front=front),
+    }
+    chosen: dict[str, Any] = {}
+    for key, value in front.table.items():
+        with mistakes_at(front.place(key)):
+            chosen[key] = checks[check_name("a key", key, checks)](key, value)
     axes = {field.name: chosen.pop(field.name) for field in fields(Axes) if field.name in chosen}
     return Config(**chosen, axes=Axes(**axes))
+
+
+def check_key(key: str, value: object) -> Any:
+    """A flag's value, checked as the config's key of the same name is."""
+    return _CHECKS[key](key, value)
+
+
+def check_distinct(key: str, values: Sequence[object]) -> None:
+    """Refuse a repeat. Training is in float32, so numbers must differ there."""
+    seen = set()
+    for value in values:
+        trained = repr(np.float32(value) if isinstance(value, float) else value)
+        if trained in seen:
+            close = ", to 7 digits" * isinstance(value, float)
+            raise InputError(f"{key} must not repeat a value{close}, but has {value!r} twice.")
+        seen.add(trained)
 
 
 def check_size(config: Config) -> None:
@@ -117,12 +137,20 @@ def check_size(config: Config) -> None:
 def _text(key: str, value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"{key} must be text in quotes, but is {value!r}.")
+    if re.search("[\0\ud800-\udfff]", value):
+        raise InputError(f"{key} must be valid UTF-8 text, but is {value!a}.")
     return value
 
 
+def _path(key: str, value: object, folder: Path) -> Path:
+    try:
+        return folder / Path(_text(key, value)).expanduser()
+    except RuntimeError:
+        raise InputError(f"{key} begins with the home of no known user: {value!r}.") from None
+
+
 def _lang(key: str, value: object) -> str:
-    tag = _text(key, value)
-    return tag if Language(tag).locale else ""
+    return Language(_text(key, value)).tag
 
 
 def _url(key: str, value: object) -> str:
@@ -145,8 +173,7 @@ def _list(
         size = "with at least one value" if least else "in square brackets"
         raise InputError(f"{key} must be a list {size}, but is {values!r}.")
     checked = tuple(each(f"each of {key}", value) for value in values)
-    if len(set(checked)) < len(checked):
-        raise InputError(f"{key} must not repeat a value, but is {values!r}.")
+    check_distinct(key, checked)
     return checked
 
 
@@ -156,9 +183,9 @@ def _word_or_number(key: str, value: object) -> str | int | float:
     return value
 
 
-def _sources(key: str, tables: object, folder: Path) -> tuple[Source, ...]:
+def _sources(key: str, tables: object, front: Front) -> tuple[Source, ...]:
     checks: dict[str, Callable[[str, Any], Any]] = {
-        "path": lambda key, value: folder / Path(_text(key, value)).expanduser(),
+        "path": partial(_path, folder=front.file.parent),
         "features": partial(_list, each=_word_or_number),
         "label": _word_or_number,
         "classes": partial(_list, each=_word_or_number),
@@ -173,9 +200,12 @@ def _sources(key: str, tables: object, folder: Path) -> tuple[Source, ...]:
     sources = []
     for entry in tables if isinstance(tables, list) else [tables]:
         table = entry if isinstance(entry, dict) else {"path": entry}
-        if misplaced := sorted(table.keys() & _CHECKS.keys()):
-            raise InputError(f"{misplaced[0]} must stand above the first [[data]], not below it.")
-        chosen = {k: checks[check_name(f"a key in {key}", k, checks)](k, table[k]) for k in table}
+        chosen = {}
+        for name, value in table.items():
+            with mistakes_at(front.place(*[key] * (len(sources) + 1), name)):
+                if name in (*_CHECKS, "templates"):
+                    raise InputError(f"{name} must stand above the first [[data]], not below it.")
+                chosen[name] = checks[check_name(f"a key in {key}", name, checks)](name, value)
         if "path" not in chosen:
             raise InputError(f"each of {key} must have a path, but one has only {list(table)}.")
         sources.append(Source(**chosen))

@@ -16,20 +16,18 @@ Words = dict[str, Any]
 PLURALS = {"zero", "one", "two", "few", "many", "other"}
 
 
-@dataclass(frozen=True)
 class Language:
     """A tag such as "en" or "pt-BR", and the filters that write numbers as it does."""
 
-    tag: str = "en"
-
-    @property
-    def locale(self) -> Locale:
-        """Its conventions."""
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
         try:
-            return Locale.parse(self.tag, sep="-")
+            self.locale = Locale.parse(tag, sep="-")
         except (ValueError, UnknownLocaleError):
+            self.locale = Locale("root")
+        if self.locale.language == "root" or not re.fullmatch(r"[a-zA-Z]{2,3}(-[a-zA-Z\d]+)*", tag):
             rule = 'lang must be a language tag such as "en", "de" or "pt-BR"'
-            raise InputError(f"{rule}, but is {self.tag!r}.") from None
+            raise InputError(f"{rule}, but is {tag!r}.")
 
     def number(self, value: float, decimals: int | None = None) -> str:
         """With grouped thousands and a true minus sign. By default, 1.0 is 1 and 0.03 is 0.03."""
@@ -49,10 +47,15 @@ class Language:
         return format_percent(rounded, locale=self.locale, decimal_quantization=False)
 
 
+def english_files() -> list[Path]:
+    """The built-in words."""
+    return sorted((BUILT_IN / "words").glob("en*.toml"))
+
+
 def read_words(folder: Path | None, tag: str) -> Words:
     """The English, with the author's `words/LANG.toml` laid over it."""
     words: Words = {}
-    for path in sorted((BUILT_IN / "words").glob("en*.toml")):
+    for path in english_files():
         words |= read_toml(path, read_text(path)).table
     for name in dict.fromkeys(["en", tag.partition("-")[0], tag]):
         if folder and (path := folder / "words" / f"{name}.toml").is_file():

@@ -27,10 +27,14 @@ MEDIA_TYPES = mimetypes.MimeTypes().types_map[True] | {
 }
 
 
+def media_type(name: str) -> str:
+    """What a browser should take a file for."""
+    return MEDIA_TYPES.get(Path(name).suffix.lower(), "application/octet-stream")
+
+
 def data_url(name: str, content: bytes) -> str:
     """A whole file as an address."""
-    kind = MEDIA_TYPES.get(Path(name).suffix.lower(), "application/octet-stream")
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+    return f"data:{media_type(name)};base64,{base64.b64encode(content).decode()}"
 
 
 def short_hash(content: bytes) -> str:

@@ -43,10 +43,10 @@ class Page:
     """One build's templates, with everything that they can call."""
 
     def __init__(
-        self, config: Config, own: Sequence[Own], folder: Path | None, assets: Assets, cache: Cache
+        self, config: Config, own: Sequence[Own], assets: Assets, cache: Cache
     ) -> None:
         self.config, self.assets, self.cache = config, assets, cache
-        self.environment = environment = Environment(folder)
+        self.environment = environment = Environment(config.templates)
         self.language = Language(config.lang)
         self.outline = Outline(environment.library, config.sections)
         samples = {data.name: data.sample for data in own}
@@ -56,7 +56,7 @@ class Page:
         notes = {data.name: data.summary() for data in own}
         self.figures = Figures(environment, self.study, assets, cache, notes)
         self.prose = Prose(self.study)
-        self.words = read_words(folder, config.lang)
+        self.words = read_words(config.templates, config.lang)
         self.bundler = Bundler(environment, self.words)
         self.present: set[str] = set()
         """The kinds and ids of the figures that the sections place."""
@@ -171,14 +171,14 @@ class Page:
 
 def render_alone(kind: str, sweeps: Sequence[Sweep], title: str, **options: Any) -> str:
     """A page that holds one figure of these runs, and needs no other file."""
-    page = Page(Config(sections=()), [], None, Assets(None, None, single_file=True), Cache())
+    page = Page(Config(sections=()), [], Assets(None, None, single_file=True), Cache())
     runs = [SweepFacts(sweep, str(i)) for i, sweep in enumerate(sweeps)]
     return page.write_alone(kind, title, {"runs": runs, **options})
 
 
 def render_player(title: str, chunk: str) -> str:
     """A page that holds one run's player, and needs no other file."""
-    page = Page(Config(sections=()), [], None, Assets(None, None, single_file=True), Cache())
+    page = Page(Config(sections=()), [], Assets(None, None, single_file=True), Cache())
     script = Markup(page.bundler.bundle("scripts/standalone.js"))
     own = {"title": title, "script": script, "chunks": {"player": Markup(chunk)}}
     return page._render("standalone.html", page=page._shell([]) | own)
