@@ -1,8 +1,8 @@
 """Keeps each run and each baked figure, so that a build redoes only what has changed.
 
 An entry's name is a hash of everything that it depends on, and a checksum catches damage. Entries
-are pickles that may name only NumPy's arrays and this package's classes. JAX's compiled programs
-lie beside them, and are code, so the folder is private to the user.
+are pickles that may name only NumPy's arrays and this package's classes. They hold the author's
+data, so the folder is private to the user.
 """
 
 import hashlib
@@ -41,9 +41,14 @@ def digest(*inputs: object) -> str:
 
 
 @cache
-def toolchain(*folders: str) -> str:
-    """The code in these folders of the package, or in all of it, the libraries and JAX's flags."""
-    paths = [path for name in folders or ("",) for path in sorted((PACKAGE / name).rglob("*.py"))]
+def toolchain(*parts: str) -> str:
+    """The code in these parts of the package, or in all of it, the libraries and JAX's flags."""
+    paths = [
+        path
+        for part in parts or ("",)
+        for path in [PACKAGE / part, *sorted((PACKAGE / part).rglob("*.py"))]
+        if path.is_file()
+    ]
     flags = sorted(item for item in os.environ.items() if item[0].startswith(("JAX_", "XLA_")))
     code = [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
     return digest(code, list(map(version, LIBRARIES)), flags, platform.machine())

@@ -195,8 +195,8 @@ class Survey:
                     raise MistakeError(Place(path, line), unknown("block", block, blocks))
             if found.loose:
                 lines = enumerate(read_text(path).split("\n"), 1)
-                line = next((n for n, text in lines if found.loose in text), None)
-                raise MistakeError(Place(path, line), "text must be inside a block to be shown")
+                first = next((n for n, text in lines if found.loose in text), None)
+                raise MistakeError(Place(path, first), "text must be inside a block to be shown")
 
     def _lineage(self, name: str, trail: tuple[str, ...]) -> Iterator[Mentions]:
         if parent := self._read(name)[1].parent:

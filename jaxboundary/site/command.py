@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.site.building import build_site
@@ -31,7 +31,9 @@ def run(flags: Namespace) -> int:
                 raise InputError("--new writes a config of its own, so leave out --config.")
             flags.config = write_starter(flags.new, _texts(flags))
             command = f"python -m jaxboundary.build --config {_quoted(flags.config)} --serve"
-            print(f"Wrote an article in {flags.new}. To see it, and edit it as you watch:\n{command}")
+            print(
+                f"Wrote an article in {flags.new}. To see it, and edit it as you watch:\n{command}"
+            )
             if not flags.serve:
                 return 0
         cache = Cache(None if flags.no_cache else cache_folder())
@@ -45,7 +47,7 @@ def run(flags: Namespace) -> int:
     return 0
 
 
-def _texts(flags: Namespace) -> dict[str, str]:
+def _texts(flags: Namespace) -> dict[str, Any]:
     given = {key: getattr(flags, key) for key in ("title", "author", "lang")}
     return {key: check_key(key, text) for key, text in given.items() if text is not None}
 
@@ -61,8 +63,10 @@ def _config(flags: Namespace) -> Config:
     )
     return replace(
         config,
-        **_texts(flags),  # type: ignore[arg-type]
-        sections=config.sections if flags.sections is None else check_key("sections", flags.sections),
+        **_texts(flags),
+        sections=config.sections
+        if flags.sections is None
+        else check_key("sections", flags.sections),
         templates=flags.templates or config.templates,
         data=data,
         axes=config.axes.quick() if flags.quick else config.axes,
@@ -71,7 +75,9 @@ def _config(flags: Namespace) -> Config:
 
 def _build(flags: Namespace, config: Config, cache: Cache) -> Files:
     partial = flags.sections is not None
-    return build_site(config, flags.out, cache=cache, single_file=flags.single_file, partial=partial)
+    return build_site(
+        config, flags.out, cache=cache, single_file=flags.single_file, partial=partial
+    )
 
 
 def _serve(flags: Namespace, cache: Cache) -> NoReturn:
@@ -90,7 +96,9 @@ def _serve(flags: Namespace, cache: Cache) -> NoReturn:
             preview.report(message)
         with suppress(ValueError):  # Only the main thread may set a handler.
             signal.signal(signal.SIGINT, lambda *_: os._exit(0))
-        print(f"Open {preview.address} (it reloads at each save; Ctrl-C stops the server)", flush=True)
+        print(
+            f"Open {preview.address} (it reloads at each save; Ctrl-C stops the server)", flush=True
+        )
         watcher.wait()
 
 

@@ -1,7 +1,5 @@
 """Notices when the author saves a file."""
 
-# ruff: noqa: PTH  (Path objects would make each look ten times as slow.)
-
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -10,14 +8,14 @@ from pathlib import Path
 
 PAUSE = 0.1
 """Seconds between two looks."""
-Stamps = dict[str, tuple[int, int]]
+Stamps = dict[Path, tuple[int, int]]
 
 
 class Watcher:
     """Looks at some files and folders, but not at the built site, nor at hidden files."""
 
     def __init__(self, leave_out: Path) -> None:
-        self.built = {os.path.abspath(leave_out / name) for name in ("index.html", "assets")}
+        self.built = {leave_out.resolve() / name for name in ("index.html", "assets")}
         self.seen: dict[Path, Stamps] = {}
 
     def watch(self, paths: Iterable[Path]) -> None:
@@ -34,21 +32,18 @@ class Watcher:
 
     def _stamps(self, path: Path) -> Stamps:
         stamps = {}
-        for file in self._files(os.path.abspath(path)):
-            with suppress(OSError, ValueError):
-                status = os.stat(file)
+        for file in self._files(path.resolve()) if path.is_dir() else [path]:
+            with suppress(OSError):
+                status = file.stat()
                 stamps[file] = (status.st_mtime_ns, status.st_size)
         return stamps
 
-    def _files(self, path: str) -> Iterator[str]:
-        if not os.path.isdir(path):
-            yield path
-        for folder, subfolders, names in os.walk(path):
-            if "pyvenv.cfg" in names:
-                subfolders.clear()
-            subfolders[:] = [name for name in subfolders if self._matters(folder, name)]
-            yield from (os.path.join(folder, name) for name in names if self._matters(folder, name))
+    def _files(self, top: Path) -> Iterator[Path]:
+        for folder, subfolders, names in os.walk(top):
+            kept = [name for name in subfolders if self._matters(Path(folder, name))]
+            subfolders[:] = [] if "pyvenv.cfg" in names else kept
+            yield from filter(self._matters, (Path(folder, name) for name in names))
 
-    def _matters(self, folder: str, name: str) -> bool:
-        scratch = name.startswith((".", "#")) or name.endswith("~") or name == "node_modules"
-        return not scratch and os.path.join(folder, name) not in self.built
+    def _matters(self, path: Path) -> bool:
+        scratch = path.name.startswith((".", "#")) or path.name.endswith(("~", ".log"))
+        return not scratch and path.name != "node_modules" and path not in self.built

@@ -94,7 +94,7 @@ class Config:
 def read_config(path: Path) -> Config:
     """The defaults, with a TOML file's keys laid over them. Its paths start from its folder."""
     front = read_toml(path, read_text(path))
-    checks = _CHECKS | {
+    checks: dict[str, Callable[[str, Any], Any]] = _CHECKS | {
         "templates": partial(_path, folder=path.parent),
         "data": partial(_sources, front=front),
     }
@@ -197,7 +197,7 @@ def _sources(key: str, tables: object, front: Front) -> tuple[Source, ...]:
         "decimal": _text,
         "log": lambda key, v: _list(key, v if isinstance(v, list) else [v], _word_or_number),
     }
-    sources = []
+    sources: list[Source] = []
     for entry in tables if isinstance(tables, list) else [tables]:
         table = entry if isinstance(entry, dict) else {"path": entry}
         chosen = {}

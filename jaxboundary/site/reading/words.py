@@ -1,7 +1,6 @@
 """The article's language: every word of the interface, and how numbers are written."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 

@@ -10,17 +10,18 @@ import jinja2
 import numpy as np
 
 from jaxboundary.core.checks import InputError
+from jaxboundary.core.loss import point_loss
+from jaxboundary.core.metrics import METRICS
 from jaxboundary.core.network import Network
+from jaxboundary.experiments.engine.blocks import logits_in_blocks
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.results import Sweep
+from jaxboundary.experiments.settings import SETTINGS
 from jaxboundary.site.baking.packing import flat_weights
 from jaxboundary.site.cache import digest
 from jaxboundary.site.mistakes import unknown
-from jaxboundary.site.training.engine import SETTINGS, sweep_of
-from jaxboundary.site.training.measures import dead_units, point_losses
 
-SERIES = ("loss", "accuracy", "balanced_accuracy", "test_loss", "test_accuracy")
-RECORDED = (*SETTINGS, *SERIES, "steps_to_solve", "diverged_at", "outcome")
+RECORDED = (*SETTINGS, *METRICS, "steps_to_solve", "diverged_at", "outcome")
 RISE = 1e-4
 """A smaller rise in the loss is rounding."""
 
@@ -45,8 +46,7 @@ class RunFacts:
     def _record(self) -> dict[str, Any]:
         record = self.model.record()
         if self.frame != -1:
-            series = {name: getattr(self.model.run, name, None) for name in SERIES}
-            record |= {name: float(s[self.frame]) for name, s in series.items() if s is not None}
+            record |= {name: s[self.frame].tolist() for name, s in self.model.run.metrics.items()}
         return record
 
     @property
@@ -114,12 +114,21 @@ class RunFacts:
     @property
     def worst(self) -> float:
         """The highest loss of any one training point."""
-        return float(point_losses(self._network, self.model).max())
+        z = self._scores(self._network)
+        points = self.model.points
+        y = np.eye(len(points.class_names))[-len(z) :, points.y]
+        return float(np.max(np.asarray(jax.jit(point_loss)(z, y))))
 
     @property
     def dead_units(self) -> int:
         """How many units of the first hidden layer have a negative score at every point."""
-        return dead_units(self._network, self.model)
+        net = self._network
+        first = self._scores(replace(net, layers=net.layers[:1]))
+        return int(np.sum(first.max(axis=1) <= 0)) if net.hidden else 0
+
+    def _scores(self, net: Network) -> Any:
+        x = self.model.scale(self.model.points.x)
+        return logits_in_blocks(net, x).reshape(len(x), -1).T
 
     def at(self, step: int) -> "RunFacts":
         """The same run at the last frame that is no later than `step`."""
@@ -128,8 +137,12 @@ class RunFacts:
 
     def but(self, **settings: Any) -> "RunFacts":
         """The run of the same sweep that differs from this one in these settings alone."""
-        shared = {axis: self[axis] for axis, values in self.all.axes.items() if len(values) > 1}
-        return self.all.select(**shared | settings)
+        found = self.all.where(**settings)
+        # Some settings, such as the usual noise, follow from others.
+        for axis in found.axes:
+            if len(found.axes.get(axis, ())) > 1:
+                found = found.where(**{axis: getattr(self.model.settings, axis)})
+        return found.select()
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +155,7 @@ class SweepFacts:
 
     def __getitem__(self, name: str | int) -> Any:
         if isinstance(name, int):
-            return list(self)[name]
+            return self._describe(self.sweep[name])
         for axis in ("dataset", "activation"):
             if name in self.axes[axis]:
                 found = self.where(**{axis: name})
@@ -167,24 +180,22 @@ class SweepFacts:
     @property
     def solved(self) -> int:
         """How many end solved."""
-        return sum(run.solved for run in self)
+        return int(np.sum(self.sweep.column("outcome") == "solved"))
 
     @cached_property
     def axes(self) -> dict[str, list[Any]]:
         """The values of each setting."""
-        return self.sweep.axes | {
-            "width": list(dict.fromkeys(m.settings.width for m in self.sweep))
-        }
+        return self.sweep.axes
 
     @property
     def best(self) -> RunFacts:
         """The run that ends at the lowest loss."""
-        return min(self, key=_final_loss)
+        return self._describe(self.sweep[int(self._final_losses().argmin())])
 
     @property
     def worst(self) -> RunFacts:
         """The run that ends at the highest loss, or diverges."""
-        return max(self, key=_final_loss)
+        return self._describe(self.sweep[int(self._final_losses().argmax())])
 
     @property
     def first_solved(self) -> RunFacts:
@@ -193,8 +204,7 @@ class SweepFacts:
 
     def where(self, **settings: Any) -> "SweepFacts":
         """The runs that have these settings."""
-        chosen = {k: tuple(v) if isinstance(v, list) else v for k, v in settings.items()}
-        return self._part(self.sweep.where(**chosen), chosen)
+        return self._part(self.sweep.where(**settings), settings)
 
     def select(self, **settings: Any) -> RunFacts:
         """The one run that has these settings."""
@@ -219,7 +229,10 @@ class SweepFacts:
             getattr(group, rule.replace(" ", "_")) for group in (self.by(each) if each else [self])
         ]
         models = [run.model for run in picked]
-        return self._part(sweep_of(models), (rule, each)) if each else picked[0]
+        return self._part(Sweep.of(models), (rule, each)) if each else picked[0]
+
+    def _final_losses(self) -> Any:
+        return np.nan_to_num(self.sweep.column("loss"), nan=np.inf)
 
     def _finite(self) -> list[RunFacts]:
         return [run for run in self if run.model.diverged_at is None] or list(self)
@@ -236,7 +249,7 @@ def as_sweep(runs: RunFacts | SweepFacts) -> SweepFacts:
     if isinstance(runs, SweepFacts):
         return runs
     key = digest(runs.all.key, runs.model.record())
-    return SweepFacts(sweep_of([runs.model]), key, runs.all)
+    return SweepFacts(Sweep.of([runs.model]), key, runs.all)
 
 
 def names_of(kind: type) -> list[str]:
@@ -250,10 +263,6 @@ def no_sweep_fact(name: str, known: list[str]) -> str:
     if name in (*RECORDED, *names_of(RunFacts)):
         return f'{name} is a fact of one run, but this is a sweep. Add pick = "best", or use .best.'
     return unknown("fact", name, known)
-
-
-def _final_loss(run: RunFacts) -> float:
-    return float(np.nan_to_num(run.losses[-1], nan=np.inf))
 
 
 @cache

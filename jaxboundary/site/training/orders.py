@@ -13,10 +13,11 @@ from jaxboundary.core.datasets import DATASETS
 from jaxboundary.data.points import Points
 from jaxboundary.data.samples import Sample
 from jaxboundary.data.scaling import UNSCALED
+from jaxboundary.experiments.settings import SETTINGS
 from jaxboundary.site.mistakes import MistakeError, mistakes_at, unknown
-from jaxboundary.site.reading.config import MOST_RUNS, MOST_STEPS, Axes
+from jaxboundary.site.reading.config import MOST_RUNS, MOST_STEPS, Axes, check_distinct
 from jaxboundary.site.reading.outline import Declaration
-from jaxboundary.site.training.engine import SETTINGS, Keyed, check_setting, make_trials
+from jaxboundary.site.training.engine import Keyed, make_trials
 from jaxboundary.site.training.schedule import FRAMES, schedule
 
 PICKS = ("best", "worst", "first solved")
@@ -60,8 +61,7 @@ def read_order(
                 values = _values(key, value)
                 swept |= values is not None
                 axes[key] = [_checked(key, one, own) for one in values or [value]]
-                if len(set(map(repr, map(_as_trained, axes[key])))) < len(axes[key]):
-                    raise InputError(f"{key} must not repeat a value, but is {value!r}.")
+                check_distinct(key, axes[key])
             else:
                 table[key] = find_file(str(value)) if key == "file" else _CHECKS[key](key, value)
     pick, each = table.get("pick"), table.get("each")
@@ -78,10 +78,9 @@ def read_order(
         check_count("the number of runs", math.prod(map(len, axes.values())), most=MOST_RUNS)
         samples = dict(own)
         if "points" in table:
-            rows = table["points"]
-            points = Points(rows[:, :2], rows[:, 2].astype(int), name=declaration.name)
-            samples[declaration.name] = Sample(points, None, UNSCALED)
+            samples[declaration.name] = _by_hand(table["points"], declaration.name)
             axes["dataset"] = [declaration.name]
+            axes.setdefault("optimizer", ["gd"])
         gaps = schedule(table.get("steps", Axes().steps), table.get("frames", FRAMES))
         final_only = table.get("keep") == "final"
         trials = make_trials(axes, samples, gaps, final_only, table.get("start"))
@@ -119,11 +118,16 @@ def _spread(key: str, table: dict[str, Any]) -> list[Any]:
 def _checked(key: str, value: Any, own: Mapping[str, Sample]) -> Any:
     if key == "dataset":
         return check_name(key, value, [*own, *DATASETS])
-    return check_setting(key, tuple(value) if isinstance(value, list) else value)
+    return SETTINGS[key].check(value)
 
 
-def _as_trained(value: Any) -> Any:
-    return np.float32(value) if isinstance(value, float) else value
+def _by_hand(rows: Any, name: str) -> Sample:
+    """They are in the plane's own units, so they are not scaled."""
+    y = rows[:, 2].astype(int)
+    classes = np.arange(max(2, y.max() + 1))
+    names = tuple(map(str, classes))
+    points = Points(rows[:, :2], y, class_names=names, labels=classes, name=name)
+    return Sample(points, None, UNSCALED)
 
 
 def _numbers(key: str, value: Any, dimensions: int) -> Any:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -42,9 +41,7 @@ PALETTE = {
 class Page:
     """One build's templates, with everything that they can call."""
 
-    def __init__(
-        self, config: Config, own: Sequence[Own], assets: Assets, cache: Cache
-    ) -> None:
+    def __init__(self, config: Config, own: Sequence[Own], assets: Assets, cache: Cache) -> None:
         self.config, self.assets, self.cache = config, assets, cache
         self.environment = environment = Environment(config.templates)
         self.language = Language(config.lang)
