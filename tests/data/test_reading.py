@@ -78,7 +78,14 @@ def test_a_file_without_a_header_loses_no_row_and_gains_no_name(read, above, sep
 
 @pytest.mark.parametrize(
     "header",
-    [("2019", "2020", "result"), ("0", "1", "2"), ("# of rooms", "area", "sold"), ("a", "b", "")],
+    [
+        ("2019", "2020", "result"),
+        ("0", "1", "2"),
+        ("# of rooms", "area", "sold"),
+        ("a", "b", ""),
+        ("5km", "10km", "won"),
+        ("height", "weight", "Yes"),
+    ],
 )
 def test_an_unusual_header_is_still_the_header(read, header):
     points = read(text(rows=[header, *ROWS]))

@@ -60,12 +60,15 @@ class Layout:
             return False
         return all(map(is_number, values))
 
+    def shares_a_value(self, row: Row) -> bool:
+        """Whether a cell recurs below it, as a label does."""
+        return any(cell in column for cell, column in zip(row.cells, self.columns, strict=False))
+
     def is_broken_data(self, row: Row) -> bool:
         """Whether a row that is not all numbers still shares a value or a form with the data."""
-        pairs = zip(row.cells, self.columns, strict=False)
-        shared = any(cell in column for cell, column in pairs)
         values = [row.cells[i] for i in self.numeric if i < len(row.cells)]
-        return shared or all(NEARLY_A_NUMBER.fullmatch(cell) or is_gap(cell) for cell in values)
+        nearly = all(NEARLY_A_NUMBER.fullmatch(cell) or is_gap(cell) for cell in values)
+        return nearly or self.shares_a_value(row)
 
 
 def read_head(rows: Iterator[Row]) -> list[Row]:
@@ -145,8 +148,7 @@ def _find_header(layout: Layout, head: list[Row], usual: list[Row], wanted: set[
                 f"the names could be on {chosen} or on {row}. Say which with --header "
                 f"{chosen.line} or --header {row.line}."
             )
-    is_a_row = any(map(is_number, chosen.cells)) or not any(map(str.isalpha, chosen.cells[0][:1]))
-    if is_a_row and layout.is_broken_data(chosen) and chosen.cells[0][:1] not in ("", "#"):
+    if layout.shares_a_value(chosen) and any(map(NEARLY_A_NUMBER.fullmatch, chosen.cells)):
         raise InputError(
             f"{chosen} could be the names, or a row with a mistake in it. Fix it, or say which "
             f"with --header {chosen.line} or --header none."
