@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from jaxboundary import InputError
-from jaxboundary.site import publishing
-from jaxboundary.site.delivery.publishing import MANIFEST, publish
+from jaxboundary.site.delivery import publishing
+from jaxboundary.site.delivery.publishing import MANIFEST, check_folder, publish
 
 OLD = {"index.html": b"old page", "assets/1/a.js": b"a"}
 NEW = {"index.html": b"new page", "assets/2/b.js": b"b", "assets/2/c.js": b"c"}
@@ -61,3 +64,51 @@ def test_a_manifest_cannot_reach_outside_its_folder(tmp_path):
     (out / MANIFEST).write_text(json.dumps(manifest))
     publish(out, NEW)
     assert (tmp_path / "outside").exists()
+
+
+def test_builds_into_one_folder_take_turns(tmp_path):
+    sites = [
+        {"index.html": bytes([i])} | {f"assets/{i}/{j}.js": b"x" for j in range(30)}
+        for i in range(4)
+    ]
+
+    def build(site):
+        check_folder(tmp_path)
+        publish(tmp_path, site)
+
+    for _ in range(5):
+        with ThreadPoolExecutor(len(sites)) as pool:
+            list(pool.map(build, sites))
+        assert held(tmp_path) in sites
+
+
+KILLED = f"""
+import os, pathlib, sys
+from {publish.__module__} import publish
+replace = pathlib.Path.replace
+pathlib.Path.replace = lambda a, b: os._exit(9) if b.name == "c.js" else replace(a, b)
+publish(pathlib.Path(sys.argv[1]), {NEW!r})
+"""
+
+
+def test_a_killed_build_blocks_nobody_and_its_drafts_are_removed(tmp_path):
+    mine = {"video.part": b"mine", ".notes.part": b"mine"}
+    for name, content in mine.items():
+        (tmp_path / name).write_bytes(content)
+    assert subprocess.run([sys.executable, "-c", KILLED, tmp_path]).returncode == 9
+    assert len(list(tmp_path.glob("assets/2/.*.part"))) == 1
+    publish(tmp_path, OLD)
+    assert held(tmp_path) == OLD | mine
+
+
+@pytest.mark.parametrize("target", ["assets", "nowhere"])
+def test_a_link_that_loops_or_dangles_is_in_the_way(tmp_path, target):
+    out = tmp_path / "site"
+    publish(out, OLD)
+    (out / "assets").rename(tmp_path / "moved")
+    (out / "assets").symlink_to(target)
+    for attempt in (lambda: check_folder(out), lambda: publish(out, NEW)):
+        with pytest.raises(InputError, match="assets: is in the way"):
+            attempt()
+    with pytest.raises(InputError, match="must be a folder"):
+        check_folder(out / "assets" / "deeper")
