@@ -80,13 +80,14 @@ def time_factor(name: str, unit: str, wanted: str) -> float:
             f'feature "{name}" must hold {kinds[wanted[:1]]}, as in training, '
             f"but holds {kinds[unit[:1]]}."
         )
-    given, own = (np.timedelta64(1, np.datetime_data(np.dtype(u))) for u in (unit, wanted))
+    given, own = (np.ones((), u.replace("datetime", "timedelta")) for u in (unit, wanted))
     return float(given / own)
 
 
 def _columns(x: Any) -> list[NDArray[Any]]:
-    if hasattr(x, "iloc"):  # In pandas, `values` gives zoned timestamps in UTC.
-        return [np.asarray(column.values) for _, column in x.items()]
+    if hasattr(x, "iloc"):  # Left zoned, pandas's timestamps would become objects, one by one.
+        every = (column for _, column in x.items())
+        return [np.asarray(c.dt.tz_convert(None) if hasattr(c.dtype, "tz") else c) for c in every]
     return [np.asarray(x[name]) for name in x.columns] if hasattr(x, "columns") else list(x.T)
 
 

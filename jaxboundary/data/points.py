@@ -144,18 +144,17 @@ def as_points(data: PointsLike) -> Points:
 def points_like(data: PointsLike, points: Points) -> Points:
     """More points with the features and classes of `points`, such as a test set."""
     x: ArrayLike | Points
-    number = {label: i for i, label in enumerate(points.classes.tolist())}
     if isinstance(data, Points):
-        x, labels, index = data, data.classes.tolist(), data.y
-        # Two files may spell the same classes in different cases.
-        spelt = {folded(name): i for i, name in enumerate(points.class_names)}
-        names = zip(labels, map(folded, data.class_names), strict=True)
-        number = {label: spelt[name] for label, name in names if name in spelt} | number
+        x, labels, names, index = data, data.classes.tolist(), data.class_names, data.y
     else:
         x, given = _pair(data)
         distinct, index = np.unique(given, return_inverse=True)
-        labels = distinct.tolist()
-    y = np.array([number.get(label, -1) for label in labels], np.int64)[index]
+        labels = names = distinct.tolist()
+    # A class is known by its label, or else by its name, which two files may spell differently.
+    own = {label: i for i, label in enumerate(points.classes.tolist())}
+    spelt = {folded(name): i for i, name in enumerate(points.class_names)}
+    pairs = zip(labels, map(folded, names), strict=True)
+    y = np.array([own.get(label, spelt.get(name, -1)) for label, name in pairs], np.int64)[index]
     if (y < 0).any():
         wanted, found = points.classes.tolist(), labels[index[y.argmin()]]
         raise InputError(f"the labels of test or y must be {wanted}, but one is {found!r}.")
@@ -167,7 +166,7 @@ def _column_names(x: object) -> tuple[str, ...]:
 
 
 def _check_positive(x: Floats, log: Sequence[bool], names: Sequence[str]) -> None:
-    for column in np.flatnonzero(log):
+    for column in np.flatnonzero(log).tolist():
         if (least := x[:, column].min(initial=1)) <= 0:
             raise InputError(
                 f'feature "{names[column]}" must be above 0 for a log axis, but has {least:.15g}.'

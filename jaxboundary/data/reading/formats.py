@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import chardet
 import clevercsv
@@ -105,7 +105,7 @@ def _text(lines: Iterator[str], encoding: str) -> Sheet:
     return Sheet(_split(chain(top, lines), delimiter), delimiter, f"{encoding} text")
 
 
-def _split(lines: Iterator[str], delimiter: str, start: int = 1, **quoting: str) -> Iterator[Row]:
+def _split(lines: Iterator[str], delimiter: str, start: int = 1, **quoting: Any) -> Iterator[Row]:
     written: list[str] = []
 
     def noted() -> Iterator[str]:
@@ -180,6 +180,6 @@ def _sheet_rows(sheet: CalamineSheet, decimal: str) -> Iterator[Row]:
         written = re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value).removesuffix(".0"))
         return written.replace(".", decimal)
 
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.end else (), 1):
+    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
         cells = [""] * (sheet.total_width + 1 - len(values)) + list(map(text, values))
         yield Row(number, cells, ", ".join(filter(None, cells)))

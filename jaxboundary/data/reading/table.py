@@ -53,8 +53,9 @@ def collect(
     for row in reversed(summaries.values()):
         if row.line == lines[-1] and len(lines) > 1:  # Anywhere else it is a name, or a class.
             skipped.append(row)
-            for values in (lines, *(column.cells for column in columns)):
-                values.pop()
+            lines.pop()
+            for column in columns:
+                column.cells.pop()
     if len(lines) > MOST_ROWS:
         raise InputError(f"has {len(lines):,} rows, over the limit of {MOST_ROWS:,} rows.")
     return columns, sorted(skipped)
