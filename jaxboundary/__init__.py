@@ -24,6 +24,7 @@ _MODULES = {
     "core.run": ["Run"],
     "data.points": ["Points"],
     "data.reading": ["read_points"],
+    "experiments.estimator": ["Classifier"],
     "experiments.fitting": ["SeparableWarning", "fit"],
     "experiments.model": ["Model"],
     "experiments.results": ["Sweep"],
@@ -54,6 +55,7 @@ if TYPE_CHECKING:
     from jaxboundary.core.run import Run as Run
     from jaxboundary.data.points import Points as Points
     from jaxboundary.data.reading import read_points as read_points
+    from jaxboundary.experiments.estimator import Classifier as Classifier
     from jaxboundary.experiments.fitting import SeparableWarning as SeparableWarning
     from jaxboundary.experiments.fitting import fit as fit
     from jaxboundary.experiments.model import Model as Model

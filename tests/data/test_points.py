@@ -10,7 +10,7 @@ from jaxboundary.data.points import as_points, features_like, points_like
 X = np.random.default_rng(0).uniform(-1, 1, (60, 2))
 Y = X[:, 0] > 0
 FRAME = pd.DataFrame(X, columns=["height", "mass"])
-QUICK = {"hidden": (), "frames": 10}
+QUICK = {"hidden": (), "frames": 10, "weight_decay": 0.01}
 
 
 def test_classes_are_sorted_unless_the_user_ordered_them():

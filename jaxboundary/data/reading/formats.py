@@ -180,6 +180,7 @@ def _sheet_rows(sheet: CalamineSheet, decimal: str) -> Iterator[Row]:
         written = re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value).removesuffix(".0"))
         return written.replace(".", decimal)
 
-    for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+    rows: Iterator[Any] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows, 1):
         cells = [""] * (sheet.total_width + 1 - len(values)) + list(map(text, values))
         yield Row(number, cells, ", ".join(filter(None, cells)))
