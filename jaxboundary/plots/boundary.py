@@ -203,7 +203,7 @@ def _stroke(ax: Axes, lines: list[Floats], index: int = 0, count: int = 1) -> Li
 
 
 def _is_neuron(model: Any) -> bool:
-    plain = isinstance(model, Network) and not getattr(model, "feature_map", None)
+    plain = isinstance(model, Network) and not model.feature_map
     return plain and not model.hidden
 
 

@@ -11,12 +11,14 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from jaxboundary.core.checks import InputError, check_name
+from jaxboundary.core.metrics import METRICS
 from jaxboundary.data.points import Floats, Points, PointsLike
 from jaxboundary.plots.courses import Course, as_courses
 from jaxboundary.plots.drawing import axes_or_new, draw_legend, line_width, name_axes
-from jaxboundary.plots.naming import name_courses, spell
+from jaxboundary.plots.naming import SEEDS, name_courses, spell
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
-from jaxboundary.plots.scene import run_metrics, set_scene
+from jaxboundary.plots.replay import step_by_step
+from jaxboundary.plots.scene import set_scene
 from jaxboundary.plots.ticks import plain
 
 COLOURS = (LIGHT.ink, *(LIGHT_CLASSES[i] for i in (0, 1, 2, 3, 5, 7, 8, 4, 9)))
@@ -38,7 +40,8 @@ def plot_loss(
     """Draw learning curves into `ax`, or a new Axes, and return it.
 
     A line joins only steps that follow each other. A snapshot that stands alone is a dot, since
-    anything may have happened in between. `steps_per_frame=1` measures every step.
+    anything may have happened in between. A small Model is trained again to fill those gaps; for a
+    Run, `steps_per_frame=1` does it.
 
     Args:
         trained: A Model, a Run, a Sweep, a stack, or a list or dict of runs; or checkpoints.
@@ -48,6 +51,7 @@ def plot_loss(
             `plot_boundary`. Runs have their own records.
     """
     courses = as_courses(trained)
+    courses = step_by_step(courses) if metric in METRICS else courses
     series = [_series(course, x, y, test, logits) for course in courses]
     for each in series:
         if np.ndim(each[check_name("metric", metric, list(each))]) != 1:
@@ -111,7 +115,7 @@ def style_courses(courses: Sequence[Course]) -> tuple[list[Any], dict[int, str]]
         return [COLOURS[0]], {0: "diverged"} if courses[0].diverged else {}
     names = name_courses(courses, numbered=len(courses) <= len(COLOURS))
     if len(courses) > len(COLOURS):
-        names = name_courses(courses, without=("seed", "data_seed"), numbered=False)
+        names = name_courses(courses, without=SEEDS, numbered=False)
     else:
         names = [n + " (diverged)" * c.diverged for n, c in zip(names, courses, strict=True)]
     groups = list(dict.fromkeys(names))
@@ -132,7 +136,7 @@ def guessing_loss(points: Points) -> float:
 
 def _series(course: Course, x: Any, y: Any, test: Any, logits: bool) -> dict[str, Floats]:
     if course.run:
-        return {name: np.asarray(values) for name, values in run_metrics(course.run).items()}
+        return {name: np.asarray(values) for name, values in course.run.metrics.items()}
     if x is None:
         raise InputError("x and y must be given with classifiers, which keep no record of a loss.")
     scene = set_scene(course, x, y, test, logits=logits)

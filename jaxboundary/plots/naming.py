@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from jaxboundary.experiments.outcomes import percent
+from jaxboundary.experiments.settings import SETTINGS
 from jaxboundary.plots.courses import Course
 from jaxboundary.plots.ticks import plain
 
+SEEDS = ("seed", "data_seed")
 WORDS = {
     "n": "points",
     "optimizer": "optimiser",
@@ -25,7 +27,6 @@ NOTHING = {
     "batch_size": "full batch",
     "feature_map": "plain features",
     "class_weight": "unweighted",
-    "learning_rate": "own rate",
 }
 
 
@@ -39,6 +40,8 @@ def spell_value(setting: str, value: Any) -> str:
     if value is None:
         return NOTHING.get(setting, "default")
     if isinstance(value, tuple | list):
+        if setting == "class_weight":
+            return ", ".join(f"{label}: {weight:g}" for label, weight in value)
         return ("×" if setting == "width" else " ").join(map(str, value))
     if isinstance(value, float):
         return plain(float(f"{value:.6g}"))
@@ -68,19 +71,29 @@ def describe_score(metric: str, value: float) -> str:
 
 def settings_of(course: Course) -> dict[str, Any]:
     """What is known of how it was trained. Only a Model remembers."""
-    if not course.model:
-        return {}
-    record = course.model.record()
-    return {
-        k: record[k]
-        for k in ("dataset", "activation", "width", "learning_rate", "seed", "weight_decay")
-    }
+    return course.model.settings.record() if course.model else {}
+
+
+def follows(records: Sequence[dict[str, Any]], name: str, leader: str) -> bool:
+    """Whether the runs that agree on `leader` agree on `name` too."""
+    pairs = {(repr(record.get(leader)), repr(record.get(name))) for record in records}
+    return len(pairs) == len({lead for lead, _ in pairs})
 
 
 def varying(records: Sequence[dict[str, Any]]) -> list[str]:
-    """The settings that differ between the runs that have them."""
-    names = dict.fromkeys(name for record in records for name in record)
-    return [n for n in names if len({repr(record[n]) for record in records if n in record}) > 1]
+    """The settings that differ between the runs that have them, but for a dataset's own numbers."""
+    known = [record for record in records if record]
+    differ = [name for name in SETTINGS if len({repr(record[name]) for record in known}) > 1]
+    implied = [
+        n for n in differ if n != "dataset" and SETTINGS[n].of_data and follows(known, n, "dataset")
+    ]
+    return [name for name in differ if name not in implied]
+
+
+def describe_all(record: dict[str, Any], names: Sequence[str]) -> list[str]:
+    """Those settings that apply: Newton's method has no rate, and the user's points no noise."""
+    known = [name for name in names if name in record]
+    return [describe(n, record[n]) for n in known if record[n] is not None or n in NOTHING]
 
 
 def name_courses(
@@ -101,7 +114,7 @@ def name_courses(
     ]
     names, places = [], []
     for course, record, kind in zip(courses, records, kinds, strict=True):
-        words = [describe(name, record[name]) for name in shown if name in record]
+        words = describe_all(record, shown)
         names.append([course.name] if course.name else words or [kind] * (len(set(kinds)) > 1))
         places.append(repr([names[-1], *map(record.get, without)]))
     seen, totals = Counter[str](), Counter(places)

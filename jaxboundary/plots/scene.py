@@ -87,10 +87,8 @@ class Scene:
 
     def metrics(self, frame: int) -> dict[str, float]:
         """What a run recorded at one frame, or else what a checkpoint scores on the points."""
-        if self.course.run:
-            return {
-                name: float(values[frame]) for name, values in run_metrics(self.course.run).items()
-            }
+        if run := self.course.run:
+            return {name: float(v[frame]) for name, v in run.metrics.items() if np.ndim(v) == 1}
         found = {}
         for prefix, points in (("", self.points), ("test_", self.test)):
             if points and not is_unsupervised(self.course.at(frame)):
@@ -100,15 +98,6 @@ class Scene:
                     found[f"{prefix}loss"] = np.mean(np.logaddexp.reduce(scores, axis=1) - right)
                 found[f"{prefix}accuracy"] = np.mean(chosen == points.y)
         return {name: float(value) for name, value in found.items()}
-
-
-def run_metrics(run: Any) -> dict[str, Any]:
-    """A run's records by name."""
-    return {
-        n: getattr(run, n)
-        for n in ("loss", "accuracy", "test_loss", "test_accuracy")
-        if getattr(run, n) is not None
-    }
 
 
 def set_scene(

@@ -21,7 +21,16 @@ from jaxboundary.plots.drawing import (
     draw_points,
     is_decided,
 )
-from jaxboundary.plots.naming import describe, describe_score, name_courses, settings_of, varying
+from jaxboundary.plots.naming import (
+    SEEDS,
+    describe,
+    describe_all,
+    describe_score,
+    follows,
+    name_courses,
+    settings_of,
+    varying,
+)
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.plots.scene import Scene, set_scene
 from jaxboundary.plots.subjects import is_classifier
@@ -78,7 +87,8 @@ def plot_sweep(
     lines = max(map(len, scores)) + max((title.count("\n") + 1 for title in titles), default=0)
     pitch = SIDE + LINE * lines + 0.1
     margin = 0.07 * max(len(line) for row in rows for line in row.split("\n")) + 0.2
-    ax = axes_or_new(ax, (INCHES * len(columns) + margin, INCHES * pitch * len(rows) + 0.3))
+    head = 0.3 + 0.15 * max(column.count("\n") for column in columns)
+    ax = axes_or_new(ax, (INCHES * len(columns) + margin, INCHES * pitch * len(rows) + head))
     top = SIDE + 0.02 + LINE * (lines - max(map(len, scores)))
     ax.set(xlim=(-0.02, len(columns) - 0.06), ylim=(top - pitch * len(rows) + 0.04, top))
     ax.set(aspect="equal", frame_on=False)
@@ -91,7 +101,7 @@ def plot_sweep(
         ax.text(left + SIDE / 2, bottom - 0.03, "\n".join(score), va="top", **text)
     for (left, bottom), title in zip(corners, titles, strict=False):
         ax.text(left + SIDE / 2, bottom + SIDE + 0.03, title, va="bottom", **text)
-    widest = max(map(len, columns)) or 1
+    widest = max(len(line) for column in columns for line in column.split("\n")) or 1
     heads = {"parse_math": False, "size": min(size + 1, 72 * inches / (0.58 * widest))}
     ax.set_xticks(np.arange(len(columns)) + SIDE / 2, columns, **heads)  # type: ignore[arg-type]
     ax.set_yticks(SIDE / 2 - pitch * np.arange(len(rows)), rows, parse_math=False, size=size + 1)
@@ -123,15 +133,25 @@ def _arrange(
     names = {course.name for course in courses}
     all_named = "" not in names and len(names) == len(courses)
     if across is None and all(records) and not all_named and (differ := varying(records)):
-        unseeded = [name for name in differ if not name.endswith("seed")] or differ
-        across = "width" if "width" in differ else unseeded[-1]
+        unseeded = [name for name in differ if name not in SEEDS] or differ
+        # Not one that merely follows another, as a default rate follows its optimiser.
+        leaders = [
+            a
+            for a in unseeded
+            if all(follows(records, b, a) for b in unseeded if follows(records, a, b))
+        ]
+        across = (
+            "width" if "width" in differ else "optimizer" if "optimizer" in leaders else leaders[-1]
+        )
     if across is None:
         height = -(-len(courses) // max(MOST_ACROSS, round(len(courses) ** 0.5)))
         width = -(-len(courses) // height)
         places = [divmod(i, width) for i in range(len(courses))]
         return places, [""] * height, [""] * width, name_courses(courses, "\n")
-    tops = [describe(across, record[check_name("across", across, record)]) for record in records]
-    sides = name_courses(courses, "\n", [across])
+    check_name("across", across, records[0])
+    heads = [across, *(n for n in varying(records) if n != across and follows(records, n, across))]
+    tops = ["\n".join(describe_all(record, heads)) or describe(across, None) for record in records]
+    sides = name_courses(courses, "\n", heads)
     rows, columns = list(dict.fromkeys(sides)), list(dict.fromkeys(tops))
     return (
         list(zip(map(rows.index, sides), map(columns.index, tops), strict=True)),
