@@ -33,6 +33,8 @@ _MODULES = {
     "plots.animation": ["animate"],
     "plots.boundary": ["plot_boundary"],
     "plots.curves": ["plot_loss"],
+    "plots.landscape": ["plot_landscape"],
+    "plots.maps": ["plot_map"],
     "plots.sheet": ["plot_sweep"],
     "site.explorer": ["explore"],
 }
@@ -66,6 +68,8 @@ if TYPE_CHECKING:
     from jaxboundary.plots.animation import animate as animate
     from jaxboundary.plots.boundary import plot_boundary as plot_boundary
     from jaxboundary.plots.curves import plot_loss as plot_loss
+    from jaxboundary.plots.landscape import plot_landscape as plot_landscape
+    from jaxboundary.plots.maps import plot_map as plot_map
     from jaxboundary.plots.sheet import plot_sweep as plot_sweep
     from jaxboundary.site.explorer import explore as explore
 else:

@@ -7,7 +7,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 from jaxboundary.core.checks import InputError, check_name
@@ -19,7 +19,7 @@ from jaxboundary.plots.naming import SEEDS, name_courses, spell
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
 from jaxboundary.plots.replay import step_by_step
 from jaxboundary.plots.scene import set_scene
-from jaxboundary.plots.ticks import plain
+from jaxboundary.plots.ticks import as_percent, plain
 
 COLOURS = (LIGHT.ink, *(LIGHT_CLASSES[i] for i in (0, 1, 2, 3, 5, 7, 8, 4, 9)))
 MOST_LINEAR_STEPS = 200
@@ -66,7 +66,7 @@ def plot_loss(
     label = spell(metric)
     if len(courses) == 1 and (held_out := series[0].get(f"test_{metric}")) is not None:
         line = draw_measured(ax, courses[0].steps, courses[0].steps, held_out, LIGHT.test)
-        line.set(marker="^", linewidth=0.7 * line.get_linewidth(), zorder=1.9)
+        line.set(marker="^", linestyle=line.get_linestyle().replace("-", "--"), zorder=1.9)
         keys, label = [(lines[0], "training"), (line, "test")], metric
     is_loss = metric in ("loss", "test_loss")
     levels = {guessing_loss(course.model.points) for course in courses if course.model}
@@ -84,7 +84,7 @@ def plot_loss(
     if ax.get_xscale() == "linear":
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     if metric.endswith("accuracy"):
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.yaxis.set_major_formatter(as_percent)
     ax.spines[["top", "right"]].set_visible(False)
     if keys:
         draw_legend(ax, *zip(*keys, strict=True))

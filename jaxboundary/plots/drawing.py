@@ -1,6 +1,7 @@
 """The marks that every plot is made of: points, boundary lines, legends and axis names."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import matplotlib
@@ -161,13 +162,20 @@ def draw_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
         if sum(column.max() for column in np.array_split(widths, count)) <= room
     )
     rows = -(-len(names) // next(fitting, 1))
+    spacing = {"borderaxespad": 0.1, "borderpad": 0.2, "labelspacing": 0.25, "columnspacing": 0.9}
     legend = ax.legend(
         handles,
         ["-"] * len(names),  # Matplotlib would drop a name that starts with an underscore.
-        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=-(-len(names) // rows), fontsize=size, frameon=False,
-        borderaxespad=0.1, borderpad=0.2, handlelength=key, handletextpad=0.3, columnspacing=0.9,
-        labelspacing=0.25, scatteryoffsets=[0.5],
-    )  # fmt: skip
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=-(-len(names) // rows),
+        fontsize=size,
+        frameon=False,
+        handlelength=key,
+        handletextpad=0.3 * key,
+        scatteryoffsets=[0.5],
+        **spacing,
+    )
     for name, text, mark in zip(names, legend.get_texts(), legend.legend_handles, strict=True):
         text.set(text=name, parse_math=False)
         if isinstance(mark, PathCollection):
@@ -180,13 +188,13 @@ def draw_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str]) -> None:
 
 def _lift_title(ax: Axes) -> None:
     """A title clears child Axes but not legends, so a hidden child takes the legend's place."""
+    ax.inset_axes((0, 0, 1, 1), visible=False).set_axes_locator(partial(_legend_box, ax))
 
-    def place(*_: object) -> Bbox:
-        legend = ax.get_legend()
-        box = legend.get_window_extent() if legend and legend.get_visible() else ax.bbox
-        return box.transformed(ax.figure.transSubfigure.inverted())
 
-    ax.inset_axes((0, 0, 1, 1), visible=False).set_axes_locator(place)
+def _legend_box(ax: Axes, *_: object) -> Bbox:
+    legend = ax.get_legend()
+    box = legend.get_window_extent() if legend and legend.get_visible() else ax.bbox
+    return box.transformed(ax.figure.transSubfigure.inverted())
 
 
 def draw_colorbar(ax: Axes, scale: ScalarMappable, name: str, aspect: float = 20) -> Any:

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import Colormap, ListedColormap, LogNorm, Normalize
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike, NDArray
 
 from jaxboundary.core.checks import InputError, check_name
@@ -21,6 +20,7 @@ from jaxboundary.plots.courses import unstacked
 from jaxboundary.plots.drawing import axes_or_new, draw_colorbar, draw_legend, name_axes, side_of
 from jaxboundary.plots.naming import SEEDS, spell, spell_value
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
+from jaxboundary.plots.ticks import as_percent
 
 OUTCOME_COLOURS = {
     "solved": LIGHT.negative,
@@ -100,7 +100,7 @@ def plot_map(
             mean = f", mean of {runs.max():.0f} seeds" if some else ""
             bar = draw_colorbar(ax, mesh, label.strip("<>").replace("lambda", "value") + mean)
             if str(value).endswith("accuracy"):
-                bar.ax.yaxis.set_major_formatter(PercentFormatter(1))
+                bar.ax.yaxis.set_major_formatter(as_percent)
     keys = []
     for name, (colour, where) in kinds.items():
         if (where := where & (runs > 0)).any():
@@ -212,10 +212,12 @@ def _name_cells(ax: Axes, axis: Axis, ruler: Ruler) -> None:
     at = ruler.values if _spacing(ruler.values) else range(len(ruler.values))
     stride = -(-len(at) // int(5 * side_of(ax) + 1))
     rounded = [float(f"{v:.3g}") if isinstance(v, float) else v for v in ruler.values[::stride]]
-    labels = [spell_value(ruler.name, each) for each in rounded]
+    labels = [spell_value(ruler.name, each).replace(" ", "\n") for each in rounded]
     axis.set_ticks(at[::stride], labels, parse_math=False)
     axis.set_ticks([], minor=True)
-    if axis is ax.xaxis and len(labels) * max(map(len, labels)) > 10 * side_of(ax):
+    if axis is ax.xaxis and len(labels) * max(
+        map(len, "\n".join(labels).split("\n"))
+    ) > 11 * side_of(ax):
         axis.set_tick_params(labelrotation=90)
 
 

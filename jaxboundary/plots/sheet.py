@@ -147,7 +147,8 @@ def _arrange(
         height = -(-len(courses) // max(MOST_ACROSS, round(len(courses) ** 0.5)))
         width = -(-len(courses) // height)
         places = [divmod(i, width) for i in range(len(courses))]
-        return places, [""] * height, [""] * width, name_courses(courses, "\n")
+        titles = name_courses(courses, "\n", numbered=len(courses) > 1)
+        return places, [""] * height, [""] * width, titles if any(titles) else []
     check_name("across", across, records[0])
     heads = [across, *(n for n in varying(records) if n != across and follows(records, n, across))]
     tops = ["\n".join(describe_all(record, heads)) or describe(across, None) for record in records]

@@ -7,10 +7,11 @@ import jax
 import numpy as np
 from numpy.typing import NDArray
 
+from jaxboundary.core.arguments import checked_network
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network
-from jaxboundary.core.public import logits
 from jaxboundary.data.points import Floats
+from jaxboundary.experiments.engine.blocks import logits_in_blocks
 
 SURE = 1e-12
 """The least probability, which keeps logarithms finite."""
@@ -60,7 +61,7 @@ def gives_logits(model: Any, x: Floats) -> bool:
 
 def network_scores(net: Network, x: Floats) -> Floats:
     """`logits` on the host: (n,) for two classes, else (n, k)."""
-    return np.asarray(logits(net, x), dtype=np.float64)
+    return logits_in_blocks(checked_network(net), np.asarray(x))
 
 
 def ask(model: Any, x: Floats, *, as_logits: bool = False, brief: bool = False) -> Answer:

@@ -27,6 +27,11 @@ def plain(value: float, _: object = None) -> str:
     return f"{mantissa}e{power[0].strip('+')}{power[1:].lstrip('0')}" if power else mantissa
 
 
+def as_percent(share: float, _: object = None) -> str:
+    """A share as a tick's label."""
+    return f"{plain(100 * share)}%"
+
+
 def space_ticks(axis: Axis) -> None:
     """Keep a linear or logarithmic axis's labels apart, however small its panel becomes."""
     if axis.get_scale() == "log":
