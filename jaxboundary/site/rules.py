@@ -2,29 +2,32 @@
 
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.datasets import DATASETS
+from jaxboundary.core.features import FEATURES
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.initialization import first_layer_spread
-from jaxboundary.experiments.outcomes import ROUNDING, SOLVED
+from jaxboundary.core.optimizers import MOMENTUM
+from jaxboundary.experiments.outcomes import HOPPING, NOISE, ROUNDING, SOLVED
 from jaxboundary.plots.palette import SHAPES, UNDECIDED, WASH
-from jaxboundary.site.baking.packing import GRID_LEVELS
 from jaxboundary.site.reading.config import MOST_RATE, MOST_WIDTH
 from jaxboundary.site.reading.userdata import MOST_TEST, MOST_TRAINING
+
+LIVE_OPTIMIZERS = ("gd", "momentum", "adam")
+"""Those that the page can train with."""
 
 RULES = {
     "edge": EXTENT[1],
     "solved": SOLVED,
     "rounding": ROUNDING,
-    "hopping": 0.01,
+    "hopping": HOPPING,
     "overfitting": {"times": 1.25, "nats": 0.05},
-    "tie": 1e-4,
-    "momentum": 0.9,
+    "tie": NOISE,
+    "momentum": MOMENTUM,
     "adam": {"b1": 0.9, "b2": 0.999, "eps": 1e-8},
-    "features": ["x1", "x2", "x1^2", "x2^2", "x1*x2", "sin(x1)", "sin(x2)"],
+    "features": list(FEATURES),
     "noises": {name: recipe.noise for name, recipe in DATASETS.items()},
     "undecided": UNDECIDED,
     "wash": WASH,
     "shapes": list(SHAPES.values()),
-    "gridLevels": GRID_LEVELS,
     "spreads": {name: first_layer_spread(name) for name in ACTIVATIONS},
     "mostWidth": MOST_WIDTH,
     "mostLayers": 4,

@@ -1,7 +1,7 @@
 // Loads the data that `jaxboundary/site/baking/packing.py` wrote, and unpacks its arrays.
 
 /** @typedef {(name: string) => Promise<any>} Loader Gives a chunk by name, unpacked. */
-/** @typedef {{packed: string, size?: number}} Packed */
+/** @typedef {{packed: string, size: number}} Packed */
 
 const CHUNK_PATIENCE_MS = 30_000;
 
@@ -43,7 +43,7 @@ export function runScript(name) {
  * The tree, with a typed array in place of each packed one.
  * @param {any} node @returns {Promise<any>}
  */
-async function unpack(node) {
+export async function unpack(node) {
   if (node === null || typeof node !== "object" || typeof node[0] === "number") return node;
   if ("packed" in node) return unpackArray(node);
   await Promise.all(Object.keys(node).map(async (key) => (node[key] = await unpack(node[key]))));
@@ -57,7 +57,6 @@ async function unpackArray({ packed, size }) {
   for (let i = 0; i < text.length; i++) deflated[i] = text.charCodeAt(i);
   const stream = new Response(deflated).body?.pipeThrough(new DecompressionStream("deflate"));
   const bytes = new Int8Array(await new Response(stream).arrayBuffer());
-  if (!size) return bytes;
   for (let i = 1; i < bytes.length; i++) bytes[i] += bytes[i - 1];
   const count = bytes.length / size;
   const bits = new Uint32Array(count);

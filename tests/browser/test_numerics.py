@@ -1,4 +1,4 @@
-"""The page's one numeric script, held to JAX."""
+"""The page's twin of the core, held to JAX."""
 
 import jax
 import numpy as np
@@ -6,74 +6,143 @@ import pytest
 
 import jaxboundary as jb
 from jaxboundary.core.activations import ACTIVATIONS
-from jaxboundary.core.speed.draws import draw
+from jaxboundary.core.datasets import DATASETS
+from jaxboundary.core.features import FEATURES
+from jaxboundary.experiments.settings import SETTINGS
+from jaxboundary.experiments.toys import toy_sample
 from jaxboundary.site.baking.packing import flat_weights
-from jaxboundary.site.rules import RULES
-from tests.browser.driving import import_numerics
+from tests.browser.scripts import page_with
 
-DATA = jb.make_dataset(jax.random.key(0), "moons", 150)
-SHAPES = [(), (1,), (64,), (7, 4), (5, 5, 5), (6, 3, 8, 4)]
-TRAIN = """({sizes, activation, weights, x1, x2, y, steps, rate, decay}) => {
-    const net = {sizes, activation, weights: Float64Array.from(weights)};
-    const batch = {x1: Float64Array.from(x1), x2: Float64Array.from(x2), y: Float64Array.from(y)};
-    const slopes = new Float64Array(weights.length);
-    for (let step = 0; step < steps; step++) {
-        for (let at = 0; at < y.length; at += numerics.BLOCK) {
-            numerics.backpropagate(net, batch, at, slopes);
-        }
-        numerics.descend(net, slopes, y.length, rate, decay);
-    }
-    return [...net.weights];
+PLAIN = {"dataset": "spiral", "width": 7, "learning_rate": 0.1, "n": 150}
+CHANGES = [
+    {},
+    *({"activation": name, "width": (5, 3), "init_scale": 2} for name in ACTIVATIONS),
+    {"width": 0},
+    {"width": (6, 1, 9, 4)},
+    {"width": 64, "seed": 2**32 - 1},
+    {"dataset": "moons", "noise": 0.3, "data_seed": 5},
+    {"learning_rate": 0.3, "weight_decay": 0.05},
+    {"l1": 0.003},
+    {"init_scale": 0, "n": 151},
+    {"optimizer": "momentum", "weight_decay": 0.01},
+    {"optimizer": "adam", "learning_rate": 0.03},
+    {"batch_size": 32, "seed": 3},
+    {"batch_size": 1, "n": 7},
+    {"batch_size": 500},
+    {"feature_map": tuple(reversed(FEATURES))},
+    {"feature_map": ("x1*x2",), "width": 0},
+    {"class_weight": "balanced", "n": 5},
+    {"classes": 10, "dataset": "blobs", "width": 0},
+    {
+        "classes": 3, "optimizer": "adam", "learning_rate": 0.01, "batch_size": 70, "n": 151,
+        "class_weight": "balanced", "feature_map": ("x2", "sin(x1)", "x1^2"), "weight_decay": 0.01,
+    },
+]  # fmt: skip
+STEPS = 30
+# It stops half way and carries on from a copy, as a worker does.
+TRAIN = """([settings, hidden, steps]) => {
+    const {points, test} = toyPoints(settings.dataset, settings);
+    const net = startingNet({...settings, hidden, features: settings.feature_map});
+    const first = new Trainer({net, step: 0}, points, settings);
+    first.advance(steps / 2);
+    const trainer = new Trainer(structuredClone(first.state()), points, settings);
+    trainer.advance(steps / 2);
+    const scores = finish(scoreFrame(steps, trainer.net, {points, test}));
+    return {...scores, net: null, data: null, start: [...net.weights], end: [...trainer.net.weights]};
+}"""
+OUTCOME = """([settings, hidden, weights, firstLoss]) => {
+    const data = {...toyPoints(settings.dataset, settings), classes: ["0", "1"]};
+    const net = {...startingNet({...settings, hidden}), weights: Float64Array.from(weights)};
+    const frame = finish(scoreFrame(1, net, data));
+    frame.hopping = new Trainer(frame, data.points, settings).hopping();
+    return outcomeAt({data, frames: [{loss: firstLoss}, frame], divergedAt: null}, frame);
 }"""
 
 
 @pytest.fixture(scope="module")
 def page(browser):
-    page = browser.new_page()
-    import_numerics(page)
-    return page
+    names = ["networks", "numerics", "outcomes", "random", "runs", "toys", "training"]
+    with page_with(browser, "scheduler", *(f"model/{name}" for name in names)) as page:
+        yield page
 
 
-@pytest.mark.parametrize("hidden", SHAPES)
-@pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_steps_match_jax(page, activation, hidden):
-    usual = jb.init_network(jax.random.key(1), hidden, activation)
-    first, *rest = usual.layers
-    saturated = jb.Network((jb.Layer(8 * first.w, 8 * first.b), *rest), activation)
-    (x1, x2), sizes = DATA.x.T.tolist(), [2, *hidden, 1]
-    for net, steps, rate, tolerance in [
-        (usual, 1, 1.0, 1e-5), (saturated, 1, 1.0, 1e-5),
-        (usual, 200, 0.03, 1e-3), (saturated, 200, 0.001, 1e-3),
-    ]:  # fmt: skip
-        job = {"sizes": sizes, "activation": activation, "weights": flat_weights(net).tolist()}
-        job |= {
-            "x1": x1,
-            "x2": x2,
-            "y": DATA.y.tolist(),
-            "steps": steps,
-            "rate": rate,
-            "decay": 0.02,
-        }
-        expected = jb.train(net, DATA, rate, 1, [steps], 0.02, grid_size=None).network
-        np.testing.assert_allclose(
-            page.evaluate(TRAIN, job), flat_weights(expected), atol=tolerance
-        )
+def trained(steps, dataset, **settings):
+    vary = {name: [value] for name, value in settings.items()}
+    return jb.sweep([dataset], vary=vary, steps_per_frame=[steps]).select()
 
 
-@pytest.mark.parametrize("hidden", [(), (5,), (4, 4)])
-@pytest.mark.parametrize("activation", ["tanh", "relu"])
-def test_starting_weights_are_dealt_as_in_jax(page, activation, hidden):
-    key = jax.random.key(3)
-    dealt = page.evaluate(
-        "([sizes, spread, z]) => [...numerics.scatterWeights(sizes, spread, () => z.shift())]",
-        [[2, *hidden, 1], RULES["spreads"][activation], draw(key, 99).normal[:99].tolist()],
+def test_the_cases_change_every_setting():
+    assert {name for change in CHANGES for name in change} == set(SETTINGS)
+
+
+@pytest.mark.parametrize("change", CHANGES, ids=str)
+def test_settings_alone_give_the_run_that_jax_gives(page, change):
+    model = trained(STEPS, **PLAIN | change)
+    twin = page.evaluate(TRAIN, [model.settings.record(), model.settings.hidden, STEPS])
+    start, end = flat_weights(model.run.params)
+    assert np.abs(end - start).max() > 1e-3
+    np.testing.assert_allclose(twin["start"], start, atol=2e-5)
+    np.testing.assert_allclose(twin["end"], end, atol=1e-4)
+    names = {
+        "balanced": "balanced_accuracy",
+        "testLoss": "test_loss",
+        "testAccuracy": "test_accuracy",
+    }
+    for own, name in {"loss": "loss", "accuracy": "accuracy", **names}.items():
+        assert twin[own] == pytest.approx(model.record()[name], abs=1e-4)
+
+
+@pytest.mark.parametrize("name", DATASETS)
+def test_toy_datasets_match(page, name):
+    for classes in {2, DATASETS[name].most_classes}:
+        sample = toy_sample(name, 301, 7, None, classes)
+        settings = {"n": 301, "data_seed": 7, "classes": classes}
+        twin = page.evaluate("([name, settings]) => toyPoints(name, settings)", [name, settings])
+        for part, points in (("points", sample.points), ("test", sample.test)):
+            rows = [[point["x1"], point["x2"], point["y"]] for point in twin[part]]
+            np.testing.assert_allclose(rows, np.column_stack([points.x, points.y]), atol=1e-5)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("scale", [1, 300])
+def test_gradient_and_loss_match_out_to_huge_scores(page, classes, scale):
+    key = jax.random.key(1)
+    data = jb.make_dataset(key, "spiral", 70, classes=classes)
+    net = jb.init_network(key, (), classes=classes, init_scale=scale)
+    slopes, loss = page.evaluate(
+        """([sizes, weights, x, y]) => {
+            const net = {sizes, activation: "tanh", weights: Float64Array.from(weights)};
+            const points = x.map(([x1, x2], i) => ({x1, x2, y: y[i]}));
+            return [[...gradient(net, points)], finish(measure(net, points)).loss];
+        }""",
+        [[2, len(net.layers[0].b)], flat_weights(net).tolist(), data.x.tolist(), data.y.tolist()],
     )
+    np.testing.assert_allclose(slopes, flat_weights(jb.gradients(net, data)), atol=1e-5)
+    assert loss == pytest.approx(float(jb.loss(net, data)), rel=1e-5)
+
+
+def test_outcomes_are_judged_as_in_python(page):
+    result = jb.sweep(["moons"], ["tanh"], [2, 4], [0.01, 1, 10], seeds=range(3), frames=20)
+    assert {"solved", "unsolved", "unstable"} <= set(result.column("outcome"))
+    for model in result:
+        weights, first = flat_weights(model.network).tolist(), float(model.run.loss[0])
+        job = [model.settings.record(), model.settings.hidden, weights, first]
+        assert page.evaluate(OUTCOME, job) == model.outcome
+
+
+def test_a_network_that_misses_a_rare_class_is_not_solved(page):
+    scores = page.evaluate(
+        """() => {
+            const points = Array.from({length: 1000}, (_, i) => ({x1: 0, x2: 0, y: +(i < 15)}));
+            const scores = finish(measure(loneNeuron([-4, 0, 0]), points));
+            return [scores.accuracy, scores.balanced, isSolved(scores.balanced)];
+        }"""
+    )
+    assert scores == [0.985, 0.5, False]
+
+
+def test_version_1_links_keep_their_random_numbers(page):
+    weights = page.evaluate("[...scatterWeights([2, 1, 1], 2.5, normalStream(3))]")
     np.testing.assert_allclose(
-        dealt, flat_weights(jb.init_network(key, hidden, activation)), atol=1e-6
+        weights, [-2.21173686, 4.04288371, 2.53251917, 0, -1.06258542], atol=1e-8
     )
-
-
-def test_a_points_loss_is_finite_far_out(page):
-    z = np.array([-1e4, -20, 0, 3, 1e4])
-    losses = page.evaluate("(scores) => scores.map((z) => numerics.pointLoss(z, 1))", z.tolist())
-    np.testing.assert_allclose(losses, np.logaddexp(0, -z), atol=1e-12)

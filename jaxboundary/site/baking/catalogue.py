@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-import numpy as np
-
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.storage import Json
@@ -20,7 +18,6 @@ def catalogue_of(sweep: Sweep, notes: Mapping[str, str]) -> Json:
         "activations": axes["activation"],
         "widths": widths,
         "rates": rates,
-        "gridSteps": np.asarray(sweep.models[0].run.grid_steps).tolist(),
         "first": {
             "dataset": "moons" if "moons" in datasets and not notes else datasets[0],
             "activation": axes["activation"][0],

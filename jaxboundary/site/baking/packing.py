@@ -1,4 +1,4 @@
-"""Runs and datasets as compact JSON, which `scripts/runs.js` and `scripts/chunks.js` unpack."""
+"""Runs and datasets as compact JSON, which `scripts/chunks.js` and `model/runs.js` unpack."""
 
 import base64
 import json
@@ -9,16 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jaxboundary.core.metrics import METRICS
 from jaxboundary.core.network import Network
 from jaxboundary.data.points import Points
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.storage import Json, check_named
-
-GRID_LEVELS = 16
-"""On each side of the boundary."""
-GRID_REACH = 6.0
-"""The furthest that a grid's levels reach, where ŷ is 0.998."""
+from jaxboundary.site.reading.userdata import MOST_TRAINING
 
 
 def as_json(value: Json) -> bytes:
@@ -28,19 +25,17 @@ def as_json(value: Json) -> bytes:
 
 
 def pack_floats(values: NDArray[Any], size: int = 4) -> Json:
-    """The top `size` bytes of each float32. Three keep five digits, and save a third."""
+    """The top `size` bytes of each float32, rounded. Three keep five digits, and two keep two."""
     bits = np.ascontiguousarray(values, np.float32).ravel().view(np.uint32)
-    if size == 3:
-        bits = np.minimum(bits & 0x7FFFFFFF, 0x7F7FFF00) + (bits & 0x80000000) + 0x80
+    unit = 1 << 8 * (4 - size)
+    if size < 4:  # The largest numbers must not round up to infinity.
+        bits = np.minimum(bits & 0x7FFFFFFF, 0x7F800000 - unit) + (bits & 0x80000000) + unit // 2
     planes = bits.astype("<u4").view(np.uint8).reshape(-1, 4).T[4 - size :]
     # Neighbours are alike, so each byte's change from the one before it deflates well.
     changes = np.diff(planes.ravel(), prepend=np.uint8(0))
-    return {"packed": _deflate(changes, zlib.Z_RLE), "size": size}
-
-
-def _deflate(values: NDArray[Any], strategy: int) -> str:
-    deflate = zlib.compressobj(strategy=strategy)
-    return base64.b64encode(deflate.compress(values.tobytes()) + deflate.flush()).decode()
+    deflate = zlib.compressobj(strategy=zlib.Z_RLE)
+    packed = deflate.compress(changes.tobytes()) + deflate.flush()
+    return {"packed": base64.b64encode(packed).decode(), "size": size}
 
 
 def flat_weights(net: Network) -> NDArray[Any]:
@@ -49,42 +44,38 @@ def flat_weights(net: Network) -> NDArray[Any]:
     return np.concatenate([layer.reshape(*layer.shape[:-2], -1) for layer in units], axis=-1)
 
 
-def pack_run(model: Model, size: int = 3, frames: int | None = None) -> Json:
-    """A run's settings and its finite frames, or just the first `frames` of them."""
+def runs_on_page(net: Network) -> bool:
+    """Whether the page's scripts have its activation and its features."""
+    return isinstance(net.activation, str) and not callable(net.feature_map)
+
+
+def pack_run(
+    model: Model, size: int = 3, frames: int | None = None, *, stride: int = 1, test: bool = True
+) -> Json:
+    """A run's settings, its verdict and its finite frames, or just the first `frames` of them.
+
+    Of those it keeps every `stride`th, and the last. `size` is the bytes of a weight.
+    """
     run, settings = model.run, model.settings
     check_named(run.params, "show")
-    kept = slice(frames or _finite_frames(model))
-    series = [run.loss, run.accuracy, run.accuracy, run.test_loss, run.test_accuracy]
+    finite = max(1, int(np.sum(run.steps < (model.diverged_at or np.inf))))
+    count = min(frames or finite, finite)
+    kept = np.append(np.arange(0, count - 1, stride), count - 1)
+    names = [name for name in METRICS if name in run.metrics and (test or "test" not in name)]
     return {
         "hidden": settings.hidden,
         "activation": settings.activation,
-        "settings": {"optimizer": "gd"} | model.record() | {"dataset": ""},
-        "outcome": model.outcome,
-        "divergedAt": model.diverged_at,
+        "features": settings.feature_map,
+        # The dataset may be named for a file, and the page may be passed on.
+        "settings": {
+            k: v for k, v in settings.record().items() if k != "dataset" and v is not None
+        },
+        "outcome": model.outcome if count == finite else None,
+        "divergedAt": model.diverged_at if count == finite else None,
         "gaps": np.diff(run.steps[kept], prepend=0).tolist(),
         "weights": pack_floats(flat_weights(run.params)[kept].T, size),
-        "scores": pack_floats(np.stack([s[kept] for s in series if s is not None])),
-    }
-
-
-def pack_grids(model: Model) -> Json:
-    """A run's finite grids as signed levels of the score, with the accuracy at each."""
-    run = model.run
-    assert run.grids is not None
-    assert run.grid_steps is not None
-    steps = run.grid_steps[run.grid_steps < (model.diverged_at or np.inf)]
-    p = np.nan_to_num(run.grids[: len(steps)], nan=0.5).clip(1e-4, 1 - 1e-4)
-    z = np.log(p / (1 - p))
-    # Levels span each grid's own scores, and crowd near 0, where they place the boundary.
-    reach = np.abs(z).max(axis=(1, 2), keepdims=True).clip(1e-9, GRID_REACH)
-    levels = np.ceil(GRID_LEVELS * np.sqrt(np.minimum(np.abs(z) / reach, 1))).clip(1)
-    signed = np.where(z > 0, levels, -levels).astype(np.int8)
-    return {
-        "steps": steps.tolist(),
-        "accuracy": run.accuracy[np.searchsorted(run.steps, steps)].astype(float).round(6).tolist(),
-        "reach": reach.ravel().astype(float).round(4).tolist(),
-        "levels": {"packed": _deflate(signed, zlib.Z_FILTERED)},
-        "divergedAt": model.diverged_at,
+        "metrics": names,
+        "scores": pack_floats(np.stack([run.metrics[name][kept] for name in names])),
     }
 
 
@@ -94,9 +85,13 @@ def pack_ends(models: Sequence[Model]) -> list[Json]:
 
 
 def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: bool = False) -> Json:
-    """Names, scaling and scaled points; on request the test points, and the values as typed."""
+    """Names, scaling and scaled points; on request the test points, and the values as typed.
 
-    def pack(points: Points) -> Json:
+    Of more points than a picture can hold, it keeps a sample that spares the rare classes.
+    """
+
+    def pack(whole: Points) -> Json:
+        points = _thinned(whole)
         # Points without a test set are only drawn, never trained on, and need fewer digits.
         packed = {
             "x": pack_floats(sample.scaling.apply(points.x).T, 4 if test else 3),
@@ -106,12 +101,13 @@ def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: boo
 
     points = sample.points
     return {
-        "name": points.name,
+        "name": points.name if sample.toy or note else "",
+        "count": len(points) if len(points) > MOST_TRAINING else None,
         "note": note,
         "features": points.feature_names,
         "label": points.label_name,
         "classes": points.class_names,
-        "shares": class_shares(points),
+        "shares": (points.counts / len(points)).tolist(),
         "log": sample.scaling.log,
         "scaled": bool(np.any(sample.scaling.center != 0) or np.any(sample.scaling.spread != 1)),
         "center": sample.scaling.center.tolist(),
@@ -121,11 +117,12 @@ def pack_data(sample: Sample, note: str = "", *, test: bool = False, values: boo
     }
 
 
-def class_shares(points: Points) -> list[float]:
-    """The share of the points that each class has."""
-    counts = np.bincount(points.y, minlength=len(points.class_names))
-    return [float(count / len(points)) for count in counts]
-
-
-def _finite_frames(model: Model) -> int:
-    return max(1, int(np.sum(model.run.steps < (model.diverged_at or np.inf))))
+def _thinned(points: Points) -> Points:
+    if len(points) <= MOST_TRAINING:
+        return points
+    # Rows are taken by how far through its class's shuffled rows each one is, so each class's
+    # first row comes before any second one.
+    order, through = np.random.default_rng(0).permutation(len(points)), np.empty(len(points))
+    for label, count in enumerate(points.counts):
+        through[order[points.y[order] == label]] = np.arange(count) / max(count, 1)
+    return points.take(np.sort(np.argsort(through, kind="stable")[:MOST_TRAINING]))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from jaxboundary.core.checks import InputError
+from jaxboundary.core.checks import InputError, check_count
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.storage import Json
@@ -41,15 +41,21 @@ class Placed:
 MOST_RUNS = 64
 
 
-def run_chunks(placed: Placed) -> dict[str, Json]:
-    """A chunk for each run, with its points: what a figure gets unless its module says otherwise."""
+def run_chunks(placed: Placed, size: int = 3) -> dict[str, Json]:
+    """A chunk for each run, with its points: what a figure gets unless it says otherwise."""
     if (count := sum(map(len, placed.sweeps))) > MOST_RUNS:
         raise InputError(f"the {placed.kind} figure takes {MOST_RUNS} runs at most, not {count:,}.")
     test, frames = bool(placed.options.get("test")), placed.options.get("frames")
     return {
         f"run-{i}": {
             "data": pack_data(model.sample, placed.notes.get(model.points.name, ""), test=test),
-            "runs": [pack_run(model, frames=frames)],
+            "runs": [pack_run(model, size, frames, test=test)],
         }
         for i, model in enumerate(placed.runs)
     }
+
+
+def check_step(placed: Placed) -> None:
+    """Refuse a `step` option that is neither a step nor "last"."""
+    if placed.options["step"] != "last":
+        check_count('step, unless "last",', placed.options["step"], least=0)

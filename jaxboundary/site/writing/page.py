@@ -173,14 +173,6 @@ def render_alone(kind: str, sweeps: Sequence[Sweep], title: str, **options: Any)
     return page.write_alone(kind, title, {"runs": runs, **options})
 
 
-def render_player(title: str, chunk: str) -> str:
-    """A page that holds one run's player, and needs no other file."""
-    page = Page(Config(sections=()), [], Assets(None, None, single_file=True), Cache())
-    script = Markup(page.bundler.bundle("scripts/standalone.js"))
-    own = {"title": title, "script": script, "chunks": {"player": Markup(chunk)}}
-    return page._render("standalone.html", page=page._shell([]) | own)
-
-
 def _title(name: str, html: str) -> str:
     heading = re.search("<h2[^>]*>(.*?)</h2>", html, re.DOTALL)
     return Markup(heading[1]).striptags() if heading else name

@@ -30,11 +30,14 @@ export class Player {
   /** What the status line says of a frame. */
   status = describeOutcome;
 
-  /** @param {import("../figure.js").Figure} figure */
-  constructor({ root }) {
+  /**
+   * @param {import("../figure.js").Figure} figure
+   * @param {Timeline} [timeline] One that the figure already has, and that calls `draw`.
+   */
+  constructor({ root }, timeline) {
     this.root = root;
     this.plane = new Plane(part(root, "plane"));
-    this.timeline = new Timeline(root, () => this.draw());
+    this.timeline = timeline ?? new Timeline(root, () => this.draw());
     this.chart = findAll(root, '[data-part="loss-chart"]').map((chart) => new LossChart(chart))[0];
     this.testSwitch = /** @type {HTMLInputElement | null} */ (root.querySelector('[name="test"]'));
     this.testSwitch?.addEventListener("change", () => this.draw());
@@ -42,17 +45,24 @@ export class Player {
 
   /** Show a run at a step, by default the one on show now. @param {Run} run */
   show(run, step = this.frame?.step ?? 0) {
-    if (run.data.points !== this.run?.data.points) this.describe(run.data);
-    this.run = run;
+    this.hold(run);
     const steps = stepsOf(run);
     this.timeline.setSteps(steps, indexAtStep(steps, step));
   }
 
+  /** Take a run, to be drawn when the timeline next asks. @param {Run} run */
+  hold(run) {
+    if (run.data.points !== this.run?.data.points) this.describe(run.data);
+    this.run = run;
+  }
+
   /** @param {import("../model/datasets.js").Dataset} data */
-  describe({ note, points, test, shares, edge = RULES.edge }) {
+  describe({ count, note, points, test, shares, edge = RULES.edge }) {
     const outside = points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
     const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
-    fill(this.root, { note: `${note} ${beyond}`.trim(), majority: percent(Math.max(...shares)) });
+    const counts = { shown: grouped(points.length), count: grouped(count ?? 0) };
+    const notes = [note, count ? word("player.thinned", counts) : "", beyond];
+    fill(this.root, { note: notes.join(" ").trim(), majority: percent(Math.max(...shares)) });
     this.root.classList.toggle("has-test", test.length > 0);
     this.root.classList.toggle("has-note", note !== "");
   }
@@ -60,7 +70,7 @@ export class Player {
   draw() {
     const { run, ghost, plane, timeline } = this;
     if (!run) return;
-    const stored = run.frames[timeline.index];
+    const stored = frameAt(run, timeline.steps[timeline.index]);
     // An earlier frame of a live run may have been scored before its points were changed.
     const scored =
       stored.data === run.data ? stored : finish(scoreFrame(stored.step, stored.net, run.data));

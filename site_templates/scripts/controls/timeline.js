@@ -1,6 +1,6 @@
 // Play, pause, step and scrub. It runs only while it is playing and on screen.
 
-import { button, clamp, fill, input, part } from "../dom.js";
+import { button, clamp, fill, input, part, prefersStillness } from "../dom.js";
 import { grouped } from "../format.js";
 import { word } from "../words.js";
 
@@ -88,6 +88,13 @@ export class Timeline {
     if (this.atEnd && !this.source) this.seek(0);
     this.due = performance.now() + 1000 / this.framesPerSecond;
     this.setPlaying(true);
+  }
+
+  /** Play from the start, unless the reader prefers a still page. */
+  begin() {
+    if (prefersStillness() || this.steps.length < 2) return;
+    this.seek(0);
+    this.play();
   }
 
   pause() {

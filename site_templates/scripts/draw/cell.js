@@ -1,41 +1,35 @@
-// One run of the atlas, drawn from its baked grids.
+// Runs as small pictures, all at one step: the atlas's wall, and the panels of a comparison.
 
+import { readouts } from "../controls/player.js";
 import { fill, find } from "../dom.js";
-import { asField, isUndecided, sampleField } from "../model/field.js";
-import { percent, widthName } from "../format.js";
-import { writeLink } from "../lab/link.js";
-import { bakedSettings, sizesOf } from "../lab/settings.js";
-import { RULES } from "../model/rules.js";
-import { isSolved } from "../model/outcomes.js";
-import { indexAtStep } from "../model/runs.js";
+import { sampleField } from "../model/field.js";
+import { outcomeAt } from "../model/outcomes.js";
+import { frameAt } from "../model/runs.js";
+import { Errand, finish } from "../scheduler.js";
+import { word } from "../words.js";
 import { drawLines } from "./marks.js";
 import { Picture } from "./picture.js";
+import { REST_MS } from "./plane.js";
 
-/**
- * @typedef {object} Grids
- * @property {number[]} steps
- * @property {number[]} accuracy
- * @property {number[]} reach The score of each grid's last level.
- * @property {Int8Array} levels
- * @property {number | null} divergedAt
- * @property {number} [starts] How many were tried, if more than one was.
- * @property {number} [solved]
- * @property {Float32Array[]} [ends] Their last weights.
- */
+/** @typedef {import("../model/runs.js").Run} Run */
 
-/** The middle of a level as a share of the reach, undoing `pack_grids`. @param {number} level */
-function shareOfLevel(level) {
-  return Math.sign(level) * ((Math.abs(level) - 0.5) / RULES.gridLevels) ** 2;
-}
+/** The sides of the lattices: for a few moving cells, for many, and at rest. */
+const FEW_LATTICE = 72;
+const MANY_LATTICE = 36;
+const RESTING_LATTICE = 144;
+const MOST_FEW = 8;
+/** The multiplications that are sure to fit in one animation frame. */
+const WORK_PER_FRAME = 4e6;
 
-export class AtlasCell {
-  /** @type {Grids | null} */
-  grids = null;
-  /** @type {import("../lab/settings.js").Settings | null} */
-  settings = null;
-  title = "";
-  /** @type {import("../model/field.js").Line[]} The other starts' boundaries. */
+export class Cell {
+  /** @type {Run | null} */
+  run = null;
+  /** @type {import("../model/numerics.js").Net | null} None once the run has diverged. */
+  net = null;
+  /** @type {import("../model/numerics.js").Net[]} Networks whose boundaries it adds, faintly. */
   others = [];
+  /** @type {import("../model/field.js").Line[]} */
+  otherLines = [];
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -43,64 +37,72 @@ export class AtlasCell {
     this.picture = new Picture(find(root, "canvas", HTMLCanvasElement));
     const { surface } = this.picture;
     this.picture.over = () =>
-      drawLines(surface, this.others, { colour: surface.colours.ink, alpha: 0.5, width: 0.8 });
+      drawLines(surface, this.otherLines, { colour: surface.colours.ink, alpha: 0.5, width: 0.8 });
   }
 
-  /**
-   * @param {Grids} grids @param {import("../model/datasets.js").Point[]} points
-   * @param {import("../lab/settings.js").Knobs} knobs @param {string} row
-   */
-  hold(grids, points, knobs, row) {
-    Object.assign(this, {
-      grids,
-      settings: bakedSettings(knobs),
-      title: `${row}, ${widthName(knobs.width)}`,
+  /** Write its numbers at a step. @param {number} step */
+  describe(step) {
+    const { run, root } = this;
+    if (!run) return;
+    const frame = frameAt(run, step);
+    const outcome = outcomeAt(run, frame);
+    const diverged = outcome === "diverged";
+    const texts = readouts(run, frame);
+    this.net = diverged ? null : frame.net;
+    fill(root, {
+      score: diverged ? word("outcome.lost") : texts.accuracy,
+      "test-score":
+        diverged || !(frame.testAccuracy >= 0)
+          ? ""
+          : word("outcome.tested", { accuracy: texts["test-accuracy"] }),
+      outcome: outcome === "solved" ? word("outcome.solved") : "",
     });
-    this.picture.points = points;
-    fill(this.root, { starts: grids.starts ? `solved in ${grids.solved} of ${grids.starts}` : "" });
+    root.dataset.outcome = outcome;
   }
 
-  /** @param {number} step @param {boolean} ended Whether it is the timeline's last. */
-  show(step, ended) {
-    const { grids, settings, picture, root } = this;
-    if (!grids || !settings) return;
-    const index = indexAtStep(grids.steps, step);
-    const area = grids.levels.length / grids.steps.length;
-    const diverged = step >= (grids.divergedAt ?? Infinity);
-    const z = new Float32Array(area);
-    for (let i = 0; i < area && !diverged; i++)
-      z[i] = grids.reach[index] * shareOfLevel(grids.levels[index * area + i]);
-    picture.field = asField(z, Math.sqrt(area));
-    this.others = [];
-    picture.surface.redraw();
-
-    const accuracy = grids.accuracy[index];
-    const score = diverged ? "diverged" : isUndecided(z) ? "undecided" : percent(accuracy);
-    fill(root, { score, title: this.title });
-    // How the starts ended would mislead beside an earlier accuracy.
-    root.classList.toggle("early", !ended);
-    root.classList.toggle("solved", !diverged && isSolved(accuracy));
-    if (root instanceof HTMLAnchorElement) {
-      // An atlas that stands alone has no lab beside it, so it opens the whole article.
-      const alone = root.closest(".alone") !== null;
-      root.href = (alone ? location.pathname : "") + writeLink(settings, step);
-      root.target = alone ? "_blank" : "";
-    }
-  }
-
-  *traceStarts() {
-    const { grids, settings } = this;
-    if (!grids?.ends || !settings) return;
+  /** @param {number} size @param {boolean} resting */
+  *draw(size, resting) {
+    const { net, run, picture } = this;
+    const edge = run?.data.edge ?? picture.edge;
+    const field = net && (yield* sampleField(net, size, edge));
     const lines = [];
-    for (const end of grids.ends) {
-      const net = {
-        sizes: sizesOf(settings),
-        activation: settings.activation,
-        weights: Float64Array.from(end),
-      };
-      lines.push(...(yield* sampleField(net, 44)).lines);
-    }
-    this.others = lines;
-    this.picture.surface.redraw();
+    for (const other of resting ? this.others : [])
+      lines.push(...(yield* sampleField(other, FEW_LATTICE, edge)).lines);
+    this.otherLines = lines;
+    picture.field = field;
+    picture.edge = edge;
+    picture.points = run?.data.points ?? [];
+    picture.surface.redraw();
   }
+}
+
+/** Draws cells quickly, and then finely if they stay. */
+export class CellPainter {
+  quick = new Errand();
+  fine = new Errand();
+  rest = 0;
+
+  /** @param {Cell[]} cells @param {number} step */
+  show(cells, step) {
+    this.fine.cancel();
+    clearTimeout(this.rest);
+    for (const cell of cells) cell.describe(step);
+    const size = cells.length > MOST_FEW ? MANY_LATTICE : FEW_LATTICE;
+    const work = cells.reduce((sum, { net }) => sum + size * size * (net?.weights.length ?? 0), 0);
+    if (work > WORK_PER_FRAME) {
+      this.quick.request(drawCells(cells, size, false));
+    } else {
+      this.quick.cancel();
+      finish(drawCells(cells, size, false));
+    }
+    this.rest = setTimeout(() => {
+      this.quick.cancel();
+      this.fine.request(drawCells(cells, RESTING_LATTICE, true));
+    }, REST_MS);
+  }
+}
+
+/** @param {Cell[]} cells @param {number} size @param {boolean} resting */
+function* drawCells(cells, size, resting) {
+  for (const cell of cells) yield* cell.draw(size, resting);
 }

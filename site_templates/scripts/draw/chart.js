@@ -21,7 +21,8 @@ export class LossChart {
   /**
    * `best` marks the step with the lowest test loss; left unset, it does so once a run overfits.
    * `ghostSeries` is the ghost's curve; left unset, it is the test loss of a ghost that overfits.
-   * @type {{best?: boolean, ghostSeries?: Series}}
+   * `unit` names what is counted across, if not steps.
+   * @type {{best?: boolean, ghostSeries?: Series, unit?: string}}
    */
   options = {};
   /** @type {(() => void)[]} Painters that a figure adds. */
@@ -97,7 +98,9 @@ export class LossChart {
     const last = Math.max(2, ...ends);
     // Most of learning happens early, so a long run's steps go by powers of ten.
     const long = last > MOST_LINEAR_STEPS;
-    fill(this.root, { across: word(long ? "chart.log_steps" : "chart.steps") });
+    fill(this.root, {
+      across: this.options.unit ?? word(long ? "chart.log_steps" : "chart.steps"),
+    });
     this.along = long ? Math.asinh : (step) => step;
     const powers = [0, ...Array.from({ length: Math.log10(last) + 1 }, (_, power) => 10 ** power)];
     const across = long

@@ -27,3 +27,15 @@ export function showClasses(root, data) {
   });
   find(root, ".key", HTMLElement).replaceChildren(...entries);
 }
+
+/**
+ * The key for several runs at once. Where their classes' names differ, it shows none.
+ * @param {HTMLElement} root @param {import("../model/runs.js").Run[]} runs
+ */
+export function showSharedClasses(root, runs) {
+  const [{ data }] = [...runs].sort((a, b) => b.data.classes.length - a.data.classes.length);
+  const agree = runs.every((run) =>
+    run.data.classes.every((_, y) => className(run.data, y) === className(data, y)),
+  );
+  showClasses(root, agree ? data : { ...data, classes: [] });
+}

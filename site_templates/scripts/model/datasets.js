@@ -20,6 +20,7 @@ import { RULES } from "./rules.js";
  * @property {number[]} center
  * @property {number[]} spread
  * @property {boolean[]} [log] Whether each feature was scaled from its log₁₀.
+ * @property {number} [count] How many training points there are, if `points` holds only some.
  * @property {number} [edge] How far its plane reaches, if further than usual.
  * @property {Point[]} points
  * @property {Point[]} test

@@ -14,7 +14,6 @@
  * @property {number} undecided Where no score is further from 0, no boundary is drawn.
  * @property {number} wash How much of a class's colour a certain heatmap takes.
  * @property {number[][][]} shapes Each class's marker: corners in radii, or none for a circle.
- * @property {number} gridLevels A baked grid's levels on each side of the boundary.
  * @property {Record<string, number>} spreads The first layer's starting spread, by activation.
  * @property {number} mostWidth
  * @property {number} mostLayers

@@ -28,7 +28,8 @@ import { layerSizes, measure } from "./networks.js";
 
 /** @param {any} packed @param {import("./datasets.js").Dataset} data @returns {Run} */
 export function readRun(packed, data) {
-  const { hidden, activation, settings, outcome, divergedAt, gaps, weights, scores } = packed;
+  const { hidden, activation, settings, outcome, divergedAt, gaps, weights, metrics, scores } =
+    packed;
   const features = packed.features ?? undefined;
   const sizes = layerSizes(features, hidden, data.classes.length);
   const count = gaps.length;
@@ -37,12 +38,20 @@ export function readRun(packed, data) {
   for (let i = 0, step = 0; i < count; i++) {
     const own = new Float64Array(weights.length / count);
     for (let k = 0; k < own.length; k++) own[k] = weights[k * count + i];
-    const [loss, accuracy, balanced, testLoss, testAccuracy] = [0, 1, 2, 3, 4].map(
-      (series) => scores[series * count + i] ?? NaN,
-    );
+    const score = (/** @type {string} */ name) => scores[metrics.indexOf(name) * count + i] ?? NaN;
     step += gaps[i];
     const net = { sizes, activation, weights: own, features };
-    frames.push({ step, net, loss, accuracy, balanced, testLoss, testAccuracy, data });
+    frames.push({
+      step,
+      net,
+      data,
+      loss: score("loss"),
+      accuracy: score("accuracy"),
+      // A run that version 0.1.0 saved has only its plain accuracy.
+      balanced: score(metrics.includes("balanced_accuracy") ? "balanced_accuracy" : "accuracy"),
+      testLoss: score("test_loss"),
+      testAccuracy: score("test_accuracy"),
+    });
   }
   return { data, settings, frames, origin: frames[0], divergedAt, outcome };
 }
