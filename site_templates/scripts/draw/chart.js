@@ -14,6 +14,7 @@ import { drawChartAxes, roundTicks } from "./ticks.js";
 /** @typedef {"loss" | "testLoss"} Series */
 
 const MOST_LINEAR_STEPS = 200;
+const MOST_LINEAR_GAPS = 100;
 
 export class LossChart {
   /** @type {{runs: Curves[], frames: Losses[], ghost: Curves | null, colours?: number[]} | null} */
@@ -96,15 +97,20 @@ export class LossChart {
   drawAxes(runs, top) {
     const ends = runs.map(({ frames }) => frames[frames.length - 1].step);
     const last = Math.max(2, ...ends);
-    // Most of learning happens early, so a long run's steps go by powers of ten.
-    const long = last > MOST_LINEAR_STEPS;
+    // Most of learning happens early, so a long run's steps go by powers of ten. Its first gap sets
+    // where they begin, or a line between two snapshots would cross much of the chart.
+    const gap = Math.min(last, ...runs.map(({ frames }) => frames[1]?.step || Infinity));
+    const long = last > Math.max(MOST_LINEAR_STEPS, MOST_LINEAR_GAPS * gap);
     fill(this.root, {
       across: this.options.unit ?? word(long ? "chart.log_steps" : "chart.steps"),
     });
-    this.along = long ? Math.asinh : (step) => step;
-    const powers = [0, ...Array.from({ length: Math.log10(last) + 1 }, (_, power) => 10 ** power)];
+    this.along = (step) => (long ? Math.asinh(step / gap) : step);
+    const powers = Array.from({ length: Math.log10(last) + 1 }, (_, power) => 10 ** power);
     const across = long
-      ? powers.map((step) => ({ at: this.along(step), text: grouped(step) }))
+      ? [0, ...powers.filter((step) => step >= gap)].map((step) => ({
+          at: this.along(step),
+          text: grouped(step),
+        }))
       : roundTicks(0, last).filter(({ at }) => Number.isInteger(at));
     const up = roundTicks(0, top, 4.9);
     drawChartAxes(this.surface, [0, this.along(last)], [0, top], { across, up });
