@@ -92,7 +92,8 @@ def label_chart(ax: Axes, across: str, up: str) -> None:
 
 def scores_of(net: Network) -> Floats:
     """A network's scores on `LATTICE`."""
-    return network_scores(net, LATTICE.points()).reshape(LATTICE.size, LATTICE.size)
+    z = network_scores(net, LATTICE.points())
+    return z.reshape(LATTICE.size, LATTICE.size, *z.shape[1:])
 
 
 def draw_network(
