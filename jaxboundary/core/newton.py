@@ -14,13 +14,9 @@ from jax import Array, lax
 from jax.flatten_util import ravel_pytree
 from jax.scipy.sparse.linalg import cg
 
-SETTLED = 1e-8
+SETTLED = 1e-9
 """It stops once a step promises to gain less than this, so weights stay finite without a bottom."""
 
-DAMPING = 1e-8
-"""Curvature added in every direction, for those in which the loss is flat."""
-
-ROUNDING = 1e-6
 SHORTEST = 1e-6
 MOST_ITERATIONS = 200
 
@@ -39,20 +35,21 @@ def newton(rate: Array) -> optax.GradientTransformationExtraArgs:
     ) -> tuple[Any, Array]:
         here, as_network = ravel_pytree(params)
         gradient = jnp.where(moving, ravel_pytree(slopes)[0], 0)
+        rounding = float(jnp.finfo(here.dtype).eps)
 
         def height(point: Array) -> Array:
             return value_fn(as_network(point))
 
         def too_long(length: Array) -> Array:
-            lower = height(here + length * way) <= value + ROUNDING
+            lower = height(here + length * way) <= value + 8 * rounding
             return ~lower & (length > SHORTEST)
+
+        def curved(v: Array) -> Array:
+            return curvature(v) + rounding**0.8 * v  # A little more, for where the loss is flat.
 
         # Solves curvature @ way = −gradient, without ever forming the matrix.
         curvature = jax.linearize(jax.grad(height), here)[1]
-        solved = cg(
-            lambda v: curvature(v) + DAMPING * v, -gradient, tol=1e-3, maxiter=MOST_ITERATIONS
-        )
-        way = jnp.nan_to_num(solved[0])
+        way = jnp.nan_to_num(cg(curved, -gradient, tol=rounding**0.4, maxiter=MOST_ITERATIONS)[0])
         length = lax.while_loop(too_long, lambda length: length / 2, rate)
         moved = length > SHORTEST
         return as_network(jnp.where(moved, length * way, 0)), moved & (-gradient @ way > SETTLED)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import jax
+from numpy.typing import DTypeLike
 
 from jaxboundary.core.checks import InputError, as_array
 from jaxboundary.core.datasets import Dataset
@@ -19,9 +20,9 @@ class Sample:
     scaling: Scaling
     toy: bool = False
 
-    def scaled(self, points: Points) -> Dataset:
-        """Some points as the networks take them, in JAX's current precision."""
-        dtype = jax.dtypes.canonicalize_dtype(float)
+    def scaled(self, points: Points, dtype: DTypeLike | None = None) -> Dataset:
+        """Some points as the networks take them, by default in JAX's current precision."""
+        dtype = jax.dtypes.canonicalize_dtype(float) if dtype is None else dtype
         return Dataset(as_array(self.scaling.apply(points.x), dtype), as_array(points.y, dtype))
 
 

@@ -1,6 +1,9 @@
 """What a run does where the caller has not said."""
 
+import math
 from dataclasses import replace
+
+import numpy as np
 
 from jaxboundary.core.arguments import checked_rate
 from jaxboundary.core.datasets import usual_noise
@@ -8,8 +11,9 @@ from jaxboundary.core.schedule import STEPS_PER_FRAME
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.settings import Settings
 
-PRIOR = 0.2
-"""The default weight decay, times the number of points."""
+LEAST_PRIOR, MOST_PRIOR = 0.08, 4.0
+"""The range of the default weight decay, times the number of points."""
+MOST_COMPARED = 384
 
 MOST_FULL_BATCH = 1024
 BATCH = 256
@@ -32,7 +36,7 @@ def with_defaults(settings: Settings, sample: Sample) -> Settings:
     if settings.optimizer is None and settings.learning_rate is None and not sample.toy:
         if settings.hidden or settings.l1 or settings.batch_size:
             chosen |= {"optimizer": "cosine_adam", "batch_size": _batch_size(len(points))}
-            chosen["weight_decay"] = PRIOR / len(points) if settings.hidden else 0.0
+            chosen["weight_decay"] = _prior(sample) / len(points) if settings.hidden else 0.0
         else:  # From 0, weights that the points leave undecided stay there.
             chosen |= {"optimizer": "newton", "init_scale": 0.0}
     unset = {name: value for name, value in chosen.items() if getattr(settings, name) is None}
@@ -43,6 +47,27 @@ def with_defaults(settings: Settings, sample: Sample) -> Settings:
 def usual_steps_per_frame(settings: Settings) -> int:
     """One step of Newton's does the work of thousands."""
     return 1 if settings.optimizer == "newton" else STEPS_PER_FRAME
+
+
+def _prior(sample: Sample) -> float:
+    """A clean spiral needs large weights, while a noisy table is overfitted with them.
+
+    So decay grows with the overlap of the classes, and with the features that noise can hide in.
+    More classes need larger scores.
+    """
+    features, classes = len(sample.points.feature_names), len(sample.points.class_names)
+    for_features = min(features - 2, MOST_PRIOR) * 2 / classes
+    return max(LEAST_PRIOR, for_features, MOST_PRIOR * math.pow(min(_overlap(sample), 1), 1.5))
+
+
+def _overlap(sample: Sample) -> float:
+    """How often a point's nearest neighbour is of another class, as a share of chance."""
+    rows = np.random.default_rng(0).permutation(len(sample.points))[:MOST_COMPARED]
+    x, y = sample.scaling.apply(sample.points.x[rows]), sample.points.y[rows]
+    distances = (x * x).sum(axis=1) - 2 * x @ x.T  # Squared, less a constant for each row.
+    np.fill_diagonal(distances, np.inf)
+    chance = 1 - np.sum((np.bincount(y) / len(y)) ** 2)
+    return float(np.mean(y[distances.argmin(axis=1)] != y) / chance) if chance else 1.0
 
 
 def _batch_size(n: int) -> int | None:

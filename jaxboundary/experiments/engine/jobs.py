@@ -29,7 +29,7 @@ ACCELERATOR_OUTPUTS = 2**25
 STACKED_NUMBERS = 2**26
 """The most snapshots' numbers in one device's stack."""
 
-Batches = Callable[[Sample, Any, int], tuple[Batch, Batch | None]]
+Batches = Callable[[Sample, Any, int, Any], tuple[Batch, Batch | None]]
 
 
 class Job(NamedTuple):
@@ -81,7 +81,7 @@ def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
     for job in sorted(jobs, key=lambda job: -job.parameters * job.points):
         nets, structure = jax.tree.flatten(job.nets)
         shapes = [leaf.shape[1:] for leaf in nets]
-        shapes += [leaf.shape for leaf in jax.tree.leaves((job.data, job.test))]
+        shapes += [(leaf.shape, leaf.dtype) for leaf in jax.tree.leaves((job.data, job.test))]
         trial = job.trial
         program = (structure, job.method, job.activation is None, len(trial.gaps), *shapes)
         shared = (trial.gaps.tobytes(), job.activation, trial.final_only, trial.lattice)
@@ -113,8 +113,12 @@ def _cut(groups: list[list[Job]], devices: Devices) -> Workload:
 
 
 def _job(trial: Trial, batches: Batches) -> Job:
-    data, test = batches(trial.sample, trial.settings.class_weight, trial.least_points)
-    method, dtype = trial.method, data.x.dtype
+    method = trial.method
+    # In float32, rounding hides the shallow directions that Newton's method is there to follow.
+    dtype = np.dtype(
+        float if method.optimizer == "newton" else jax.dtypes.canonicalize_dtype(float)
+    )
+    data, test = batches(trial.sample, trial.settings.class_weight, trial.least_points, dtype)
     starts = nets = _starts(trial, dtype)
     activation = None
     if is_small(nets, len(data.weight), method):
@@ -143,13 +147,19 @@ def _starts(trial: Trial, dtype: Any) -> Network:
     return scatter_weights(normal, trial.architecture, scales)
 
 
-def _batches(sample: Sample, class_weight: Any, least: int) -> tuple[Batch, Batch | None]:
+def _batches(
+    sample: Sample, class_weight: Any, least: int, dtype: Any
+) -> tuple[Batch, Batch | None]:
     points = sample.points
     labels, classes = points.classes.tolist(), len(points.class_names)
     if isinstance(class_weight, tuple):
         if strangers := [label for label, _ in class_weight if label not in labels]:
             raise InputError(f"class_weight must name some of {labels}, but has {strangers[0]!r}.")
         class_weight = {labels.index(label): weight for label, weight in class_weight}
-    data = pad_points(as_batch(sample.scaled(points), classes, class_weight), least)
-    test = pad_points(as_batch(sample.scaled(sample.test), classes), least) if sample.test else None
+    data = pad_points(as_batch(sample.scaled(points, dtype), classes, class_weight), least)
+    test = (
+        pad_points(as_batch(sample.scaled(sample.test, dtype), classes), least)
+        if sample.test
+        else None
+    )
     return data, test

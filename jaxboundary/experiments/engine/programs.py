@@ -31,7 +31,7 @@ class Carry(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def starting_program(method: Method, devices: Devices) -> Program:
+def starting(method: Method, devices: Devices) -> Program:
     """From ((networks, knobs), None) to each run's first State."""
     return jax.jit(
         devices.spread(lambda stacked, _: jax.vmap(partial(begin, method=method))(*stacked))
@@ -39,7 +39,7 @@ def starting_program(method: Method, devices: Devices) -> Program:
 
 
 @lru_cache(maxsize=64)
-def training_program(method: Method, devices: Devices, one_kernel: bool) -> Program:
+def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
     """From ((carries, problems), (gaps, activation)) to the next carries, and the snapshots."""
 
     def train_one(carry: Carry, problem: Problem, gaps: Array, activation: Array | None) -> Any:
@@ -63,7 +63,7 @@ def training_program(method: Method, devices: Devices, one_kernel: bool) -> Prog
 
 
 @lru_cache(maxsize=64)
-def drawing_program(lattice: Lattice, devices: Devices, one_kernel: bool) -> Program:
+def drawing(lattice: Lattice, devices: Devices, one_kernel: bool) -> Program:
     """From (a flat stack of networks, activation) to their grids."""
 
     def draw_stack(nets: Network, activation: Array | None) -> Array:
@@ -73,7 +73,7 @@ def drawing_program(lattice: Lattice, devices: Devices, one_kernel: bool) -> Pro
 
 
 @partial(jax.jit, static_argnums=2)
-def measure_stack(nets: Network, data: Dataset, metrics: tuple[tuple[str, Metric], ...]) -> Any:
+def measuring(nets: Network, data: Dataset, metrics: tuple[tuple[str, Metric], ...]) -> Any:
     """The caller's metrics of (runs, snapshots) networks, which must have no padding."""
     return lax.map(lambda snapshots: measure_own(snapshots, data, metrics), nets)
 

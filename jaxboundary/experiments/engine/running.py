@@ -2,34 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, as_completed
-from dataclasses import replace
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from threading import Event
 from typing import Any
 
-import jax
-import numpy as np
-
 from jaxboundary.core.limits import check_snapshots
-from jaxboundary.core.network import Network
-from jaxboundary.core.run import Run
-from jaxboundary.core.speed.hints import suits_one_kernel
-from jaxboundary.core.training import Problem
-from jaxboundary.experiments.engine.devices import Devices, choose_devices, with_these_settings
-from jaxboundary.experiments.engine.jobs import Job, Piece, plan_stacks
-from jaxboundary.experiments.engine.padding import unpad_units
-from jaxboundary.experiments.engine.programs import (
-    HOPS,
-    Carry,
-    drawing_program,
-    measure_stack,
-    starting_program,
-    training_program,
-)
-from jaxboundary.experiments.engine.segments import CALL_WORK, PROBES, cut_schedule
-from jaxboundary.experiments.outcomes import judge
+from jaxboundary.experiments.engine.devices import choose_devices, with_these_settings
+from jaxboundary.experiments.engine.jobs import Piece, plan_stacks
+from jaxboundary.experiments.engine.stacks import StackTrainer
 from jaxboundary.experiments.results import Sweep
-from jaxboundary.experiments.stack import Stack, map_runs
+from jaxboundary.experiments.stack import Stack
 from jaxboundary.experiments.trials import Trial
 
 Progress = Callable[[int, int], object]
@@ -53,7 +35,7 @@ def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> l
     def train(pieces: list[Piece], size: int, after: Future[Any] | None = None) -> Any:
         if after:
             after.result()
-        return zip(pieces, _train_stack(pieces, size, devices, stopped), strict=True)
+        return zip(pieces, StackTrainer(pieces, size, devices, stopped).train(), strict=True)
 
     finished: dict[Trial, dict[int, Stack]] = defaultdict(dict)
     pool = ThreadPoolExecutor(devices.threads)
@@ -75,75 +57,3 @@ def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> l
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
     return [[stack for _, stack in sorted(finished[trial].items())] for trial in trials]
-
-
-def _train_stack(pieces: list[Piece], size: int, devices: Devices, stopped: Event) -> list[Stack]:
-    job = pieces[0].job
-    trial, share = job.trial, size // devices.size
-    one_kernel = suits_one_kernel(job.nets, len(job.data.weight))
-    nets, problems = devices.put(_gather(pieces, size))
-    state = starting_program(job.method, devices)((nets, problems.knobs), None)
-    carry = Carry(state, devices.put((np.zeros((size, len(job.data.weight)), np.int32),) * 2))
-
-    def call(program: Any, *arguments: Any) -> Any:
-        if stopped.is_set():
-            raise CancelledError
-        return program(*arguments)
-
-    segments, taken = cut_schedule(trial.gaps, job, share), []
-    for gaps in segments.gaps:
-        program = training_program(job.method, devices, one_kernel)
-        carry, snapshots = call(program, (carry, problems), (gaps, job.activation))
-        taken.append(devices.get(snapshots))
-    params, metrics = jax.tree.map(lambda *parts: _join(parts)[:, segments.frames], *taken)
-    hopping = 0.0 if job.method.batch_size else metrics[HOPS][:, -1]
-    del metrics[HOPS]
-    steps: Any = np.cumsum(trial.gaps, dtype=np.int32)
-    runs = Run(steps, params, metrics, None, None, trial.extent)
-    runs = map_runs(lambda array: array[:, : -len(PROBES)], runs)
-    verdicts = judge(runs, hopping)
-    if trial.final_only:
-        runs = replace(map_runs(lambda array: array[:, [0, -1]], runs), steps=steps[[0, -1]])
-    elif lattice := trial.lattice:
-        frames, draw = lattice.frames(len(steps) - 1), drawing_program(lattice, devices, one_kernel)
-        calls = np.ceil(share * len(frames) * job.parameters * lattice.size**2 / CALL_WORK)
-        grids = []
-        for some in np.array_split(frames, min(calls, len(frames))):
-            flat = jax.tree.map(lambda a, at=some: a[:, at].reshape(-1, *a.shape[2:]), params)
-            drawn = devices.get(call(draw, devices.put(flat), job.activation))
-            grids.append(drawn.reshape(size, len(some), *drawn.shape[1:]))
-        runs = replace(runs, grids=_join(grids), grid_steps=steps[frames])
-    stacks, first = [], 0
-    for piece in pieces:
-        own = slice(first, first := first + len(piece.lanes))
-        stacks.append(_finish(piece, map_runs(lambda a, own=own: a[own], runs), verdicts[own]))
-    return stacks
-
-
-def _gather(pieces: list[Piece], size: int) -> tuple[Network, Problem]:
-    """The pieces' arrays, end to end. Repeats fill a short stack, which spares a program."""
-
-    def arrays(job: Job, lanes: range) -> Any:
-        nets, knobs = jax.tree.map(lambda a: a[lanes.start : lanes.stop], (job.nets, job.knobs))
-        data = jax.tree.map(lambda a: a[None].repeat(len(lanes), 0), (job.data, job.test))
-        return nets, Problem(*data, knobs)
-
-    parts = [arrays(*piece) for piece in pieces]
-    rows = np.arange(size) % sum(len(lanes) for _, lanes in pieces)
-    gathered: Any = jax.tree.map(lambda *leaves: np.concatenate(leaves)[rows], *parts)
-    return gathered[0], gathered[1]
-
-
-def _join(parts: Sequence[Any]) -> Any:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
-
-
-def _finish(piece: Piece, runs: Run, verdicts: Any) -> Stack:
-    trial, lanes = piece.job.trial, slice(piece.lanes.start, piece.lanes.stop)
-    runs = replace(runs, params=unpad_units(runs.params, piece.job.starts), extent=trial.extent)
-    if trial.metrics:
-        own = measure_stack(runs.params, trial.sample.scaled(trial.sample.points), trial.metrics)
-        runs = replace(runs, metrics=runs.metrics | jax.device_get(own))
-    varied = {name: values[lanes] for name, values in trial.varied.items()}
-    last_grid = trial.lattice if trial.final_only else None
-    return Stack(trial.sample, trial.settings, varied, runs, verdicts, last_grid)
