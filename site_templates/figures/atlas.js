@@ -103,7 +103,17 @@ export function atlasFigure(figure) {
     if (cells.length === 0) return;
     choose(chosen && entries.has(chosen) ? chosen : cells[0]);
     const runs = cells.flatMap(({ run }) => run ?? []);
-    showSharedClasses(part(root, "classes"), runs);
+    const shared = showSharedClasses(part(root, "classes"), runs);
+    // Otherwise each row of the author's own data has a key of its own.
+    for (const { element, cells } of shelves) {
+      const own = cells.flatMap((cell) => (entries.has(cell) && cell.run) || []);
+      showSharedClasses(
+        element,
+        shared
+          ? []
+          : own.filter(({ data }) => data.classes.some((name) => Number.isNaN(Number(name)))),
+      );
+    }
     overlay.disabled = ![...entries.values()].some(({ starts }) => starts);
     overlay.checked &&= !overlay.disabled;
     const steps = allSteps(runs);

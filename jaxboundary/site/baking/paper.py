@@ -44,10 +44,10 @@ def squares(count: int, across: int | None = None) -> list[Axes]:
     return [_bare(_panel(figure, *corner, side, side)) for corner in corners[:count]]
 
 
-def square_and_chart(*, ticks: bool = False) -> tuple[Axes, Axes]:
-    """A plane on the left, and a chart with axes on the right."""
+def square_and_chart(*, ticks: bool = False, lines: int = 2) -> tuple[Axes, Axes]:
+    """A plane on the left and a chart with axes on the right, under room for `lines` of text."""
     left, side = (0.68, 1.85) if ticks else (0.05, 2.2)
-    figure = Figure(figsize=(WIDTH, 0.5 + side + TITLE))
+    figure = Figure(figsize=(WIDTH, 0.5 + side + TITLE * lines / 2))
     plane = _panel(figure, left, 0.5, side, side)
     start = left + side + 0.7
     return plane if ticks else _bare(plane), _panel(figure, start, 0.5, WIDTH - start - 0.15, side)

@@ -68,7 +68,9 @@ def moments(placed: Placed, frames: Sequence[int]) -> Axes:
 
 def end_and_loss(model: Model) -> Axes:
     """A run's last boundary in its data's own units, and its loss curves."""
-    plane, chart = square_and_chart(ticks=True)
+    names = model.points.class_names
+    legend = min(len(names), (max(map(len, names)) + 4) * len(names) // 16)
+    plane, chart = square_and_chart(ticks=True, lines=max(2, legend))
     if model.diverged_at is None:
         plot_boundary(model, ax=plane, resolution=LATTICE.size)
     else:

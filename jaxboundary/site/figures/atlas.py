@@ -1,6 +1,7 @@
 """The atlas: a sweep laid out along its axes, with a chunk for each row of cells."""
 
 import math
+import textwrap
 from collections import defaultdict
 from dataclasses import replace
 from itertools import chain, product
@@ -28,7 +29,7 @@ MOST_COLUMNS = 8
 """A longer row wraps."""
 FRAME_STRIDE = 3
 """A cell keeps every third frame. That is odd, so overshoot still shows."""
-PRINTED = (7, 10)
+PRINTED = (5, 10)
 """The most columns and rows of a still."""
 
 Place = tuple[int, ...]
@@ -121,20 +122,31 @@ def still(placed: Placed) -> Axes:
     """The first wall at its last step, cut to as many cells as can be read."""
     wall = lay_out(placed)
     first = _first_place(placed, wall)
+    names = [*wall.axes, wall.across]
     wanted = [
         _spread(len(wall.values[name]), PRINTED[name == wall.down])
         if name in (wall.across, wall.down)
         else [at]
-        for name, at in zip([*wall.axes, wall.across], first, strict=True)
+        for name, at in zip(names, first, strict=True)
     ]
-    models = [wall.runs[place] for place in product(*wanted) if place in wall.runs]
-    columns = len(wanted[-1])
-    cell = min(0.85 * WIDTH / columns, 1.4)
-    figure = Figure(figsize=(WIDTH, 0.3 + 1.2 * cell * math.ceil(len(models) / columns)))
-    ax = figure.add_axes((0.14, 0.01, 0.85, 1 - 0.3 / figure.get_figheight()))
-    return plot_sweep(
-        models, wall.across if wall.across in SETTINGS else None, ax, metric="accuracy"
-    )
+    places = [place for place in product(*wanted) if place in wall.runs]
+
+    def label(place: Place, name: str) -> str:
+        value = wall.values[name][place[names.index(name)]]
+        return textwrap.fill(setting_label(placed.words, name, value), 13)
+
+    rows: dict[str, list[Model]] = defaultdict(list)
+    for place in places:
+        rows[label(place, wall.down) if wall.down else " "].append(wall.runs[place])
+    columns = list(dict.fromkeys(label(place, wall.across) for place in places))
+    cell = min(0.81 * WIDTH / len(columns), 1.4)
+    figure = Figure(figsize=(WIDTH, 0.4 + 1.25 * cell * len(rows)))
+    ax = figure.add_axes((0.18, 0.01, 0.81, 1 - 0.4 / figure.get_figheight()))
+    if wall.across not in SETTINGS:
+        return plot_sweep([wall.runs[place] for place in places], ax=ax, metric="accuracy")
+    plot_sweep(rows, wall.across, ax, metric="accuracy")
+    ax.set_xticklabels(columns)
+    return ax
 
 
 def _spread(count: int, most: int) -> list[int]:

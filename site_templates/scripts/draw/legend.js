@@ -3,7 +3,7 @@
 import { find } from "../dom.js";
 import { word } from "../words.js";
 
-/** @typedef {import("../model/datasets.js").Dataset} Dataset */
+/** @typedef {Pick<import("../model/datasets.js").Dataset, "classes" | "label">} Dataset */
 
 /**
  * A bare number reads better after the label's name: "Purchased 1".
@@ -29,13 +29,14 @@ export function showClasses(root, data) {
 }
 
 /**
- * The key for several runs at once. Where their classes' names differ, it shows none.
+ * The key for several runs at once. Where their classes' names differ it shows none, and is false.
  * @param {HTMLElement} root @param {import("../model/runs.js").Run[]} runs
  */
 export function showSharedClasses(root, runs) {
-  const [{ data }] = [...runs].sort((a, b) => b.data.classes.length - a.data.classes.length);
-  const agree = runs.every((run) =>
-    run.data.classes.every((_, y) => className(run.data, y) === className(data, y)),
+  const sets = runs.map(({ data }) => data).sort((a, b) => b.classes.length - a.classes.length);
+  const agree = sets.every((data) =>
+    data.classes.every((_, y) => className(data, y) === className(sets[0], y)),
   );
-  showClasses(root, agree ? data : { ...data, classes: [] });
+  showClasses(root, agree && sets[0] ? sets[0] : { classes: [], label: "" });
+  return agree;
 }
