@@ -163,6 +163,8 @@ def test_one_class_against_the_rest(read):
         ("a;b;y\n850;2;no\n1,200;3;yes\n", {}, "line 3.* 1.2 or 1200.*--decimal"),
         ("a\tb\ty\n850\t2\tno\n1.200\t3\tyes\n", {}, "line 3.* 1200 or 1.2.*--decimal"),
         ("a,b,y\n1,2,0\n2,7,1e99999999999999999999\n", {}, "line 3"),
+        (text() + "#####,1,No\n", {}, 'line 6 has "#####"'),
+        ("a,b,y\nabc,5,maybe\n1,2,no\n3,4,yes\n", ABY, 'line 2 has "abc"'),
         (text() + "1e999,1,No\n", {}, 'line 6 has "1e999"'),
         ("a,b,y\n5%,2,no\n0.1,3,yes\n", {}, 'one unit.*line 3 has "0.1"'),
         ("a,b,y\n$5,2,no\n€6,3,yes\n", {}, "one unit"),
@@ -212,8 +214,9 @@ def test_values_stay_under_their_names_and_other_lines_are_reported(read, conten
     assert (points.x.tolist(), points.skipped, points.dropped) == (x, skipped, 0)
 
 
-def test_rows_with_gaps_are_counted_however_many_come_first(read):
-    points = read(text(rows=[HEADER, *[("1", "", "No")] * 5000, *ROWS]))
+@pytest.mark.parametrize("row", [("1", "", "No"), ("", "", "No"), ("NA", "NA", "NA")])
+def test_rows_with_gaps_are_counted_however_many_come_first(read, row):
+    points = read(text(rows=[HEADER, *[row] * 5000, *ROWS]))
     assert (points.x.tolist(), points.feature_names, points.dropped) == (X, HEADER[:2], 5000)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 LABEL_GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 NUMBER_GAPS = LABEL_GAPS | {"none", "-", "–", "—", "."}
 SPACERS = " '’\u00a0\u202f"
-UNIT = re.compile(r"\s*(%|(?:US|[ACR])?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł)\s*")
+UNIT = re.compile(r"\s{0,9}(%|(?:US|[ACR])?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr\.?|zł)\s{0,9}")
 
 
 class Row(NamedTuple):

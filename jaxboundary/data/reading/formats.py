@@ -85,7 +85,9 @@ def _lines(raw: bytes, encoding: str) -> Iterator[str]:
             if "\0" in line or len(line) == MOST_LINE:
                 raise InputError(f"is not a text table: line {number} is binary, or over 1 MB.")
             yield line.lstrip("\ufeff")
-    except (UnicodeError, LookupError) as error:
+    except InputError:
+        raise
+    except (ValueError, LookupError) as error:
         raise InputError(
             f"is not a text table in {encoding} ({error}). Name its encoding with --encoding, "
             "such as cp1251, or save it as CSV UTF-8."

@@ -47,7 +47,7 @@ class Layout:
     def is_comment(self, cells: list[str]) -> bool:
         """A leading # is not enough: "#DIV/0!" and "#2 pencil" start rows of data."""
         first = cells[0].strip()
-        if first[:1] != "#" or re.fullmatch(r"#[A-Z/0]+[!?]|#N/A", first):
+        if first[:1] != "#" or re.fullmatch(r"#[A-Z/0]+[!?]|#N/A|###+", first):
             return False
         is_id = 0 not in self.numeric and not re.match(r"# \D", first)
         return not (is_id and len(cells) == self.width and any(map(is_number, cells[1:])))
@@ -68,7 +68,7 @@ class Layout:
         """Whether a row that is not all numbers still shares a value or a form with the data."""
         values = [row.cells[i] for i in self.numeric if i < len(row.cells)]
         nearly = all(NEARLY_A_NUMBER.fullmatch(cell) or is_gap(cell) for cell in values)
-        return nearly or self.shares_a_value(row)
+        return nearly or any(map(is_number, values)) or self.shares_a_value(row)
 
 
 def read_head(rows: Iterator[Row]) -> list[Row]:
@@ -86,12 +86,13 @@ def read_head(rows: Iterator[Row]) -> list[Row]:
 def find_layout(head: list[Row], header: int | None, wanted: Collection[str]) -> Layout:
     """Find the names on line `header`, 0 for none, or else on the line with the `wanted` ones."""
     full = [row for row in head if has_numbers(row.cells) and row.line > (header or 0)]
+    if not head:
+        raise InputError("is empty.")
     if not full:
+        found = f"has none below line {header}" if header else f"begins with {head[0]}"
         raise InputError(
-            "must be a table with a label and two columns of numbers (no dates or units but % and "
-            f"currencies), but begins with {head[0]}."
-            if head
-            else "is empty."
+            "must be a table with a label and two columns of numbers (no dates, and no units but "
+            f"% and currencies), but {found}."
         )
     unmarked = [row for row in full if not row.cells[0].startswith("#")] or full
     width = Counter(len(row.cells) for row in reversed(unmarked)).most_common(1)[0][0]
@@ -123,7 +124,8 @@ def _is_values(layout: Layout, row: Row, under_names: bool) -> bool:
         return False
     alike = layout.is_data(row) or layout.is_broken_data(row)
     fills = under_names or len(filled) > 2 or len(row.cells) == layout.width
-    return all(map(is_number, filled)) or (alike and fills and len(filled) > 1)
+    several = len(filled) > 1 or layout.shares_a_value(row)
+    return all(map(is_number, filled)) or (alike and fills and several)
 
 
 def _find_header(layout: Layout, head: list[Row], usual: list[Row], wanted: set[str]) -> Row | None:
@@ -160,7 +162,7 @@ def _could_be_names(layout: Layout, row: Row) -> bool:
     cells = row.cells
     if cells[0].startswith("#") and cells[0] != "#" and not cells[0].startswith("# of "):
         # A remark must not end up on the axes, so only a list of single words passes for names.
-        words = re.sub(r"^\s*#\s*|\s*([,;|\t])\s*", r"\1", row.text.strip())
+        words = re.sub(r"^#\s*| ?([,;|\t]) *", r"\1", row.text.strip())
         return " " not in words and len(cells) == layout.width and not has_numbers(cells)
     if cells[0] == "#" and row.text.lstrip().startswith("# "):
         return False
@@ -209,7 +211,7 @@ def _names(layout: Layout, data: list[Row]) -> list[str]:
     """One name for each column, with none for the row numbers that R writes."""
     if layout.header is None:
         return [""] * layout.width
-    names = layout.header.cells.copy()
+    names = [name.replace("\n", " ") for name in layout.header.cells]
     if layout.is_comment(names) and names[0] != "#" and not names[0].startswith("# of "):
         names[0] = names[0].lstrip("# ")
     if len(names) == layout.width - 1 and layout.columns[len(names)]:

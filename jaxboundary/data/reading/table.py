@@ -9,6 +9,7 @@ from jaxboundary.data.reading.cells import Row, is_gap, is_number
 from jaxboundary.data.reading.formats import MOST_ROWS
 from jaxboundary.data.reading.layout import Layout
 
+NUMERIC = re.compile(r"[-+.]?\d")
 SUMMARY = re.compile(r"(?i)\W*((grand )?totals?|sum|summe|gesamt|mean|average|median)\W*")
 
 
@@ -33,12 +34,13 @@ def collect(
     most = max(map(len, layout.columns))
     dense = [i for i, column in enumerate(layout.columns[:named]) if 2 * len(column) > most]
     used = 1 + max(chosen + dense + [i for i, name in enumerate(layout.names) if name])
+    labels = {cell for column in layout.columns[chosen[2] :][:1] for cell in column}
     for row in rows:
         cells = row.cells
         filled = filter(None, map(str.strip, cells))
         if not (first := next(filled, "")) or (header and row.line == header.line):
             continue
-        is_note = not next(filled, "") and not (is_gap(first) or re.match(r"[-+.]?\d", first))
+        is_note = not (next(filled, "") or first in labels or is_gap(first) or NUMERIC.match(first))
         repeats = header and cells[-1].strip() == header.cells[-1] and row.text == header.text
         if row.line < layout.start or is_note or repeats or layout.is_comment(cells):
             skipped.append(row._replace(cells=[]))

@@ -1,6 +1,5 @@
 """The user's files as the site's datasets: named, split and sampled."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,9 +11,11 @@ from jaxboundary.data.reading import read_file
 from jaxboundary.data.samples import Sample
 from jaxboundary.data.splitting import split_sample
 from jaxboundary.site.reading.config import Source
+from jaxboundary.site.reading.words import Language, Words, read_words
 
 MOST_TRAINING = 2000
 MOST_TEST = 500
+RARE = 0.05
 MOST_NAMED = 3
 """More classes than this make too long a name for a dataset."""
 
@@ -33,30 +34,19 @@ class Own(NamedTuple):
         """What the page and its links call it. Never the file's name, which may be private."""
         return self.sample.points.name
 
-    def summary(self) -> str:
+    def summary(self, words: Words, language: Language) -> str:
         """Which rows are used, and how, in a sentence or two."""
-        training, test = len(self.sample.points), len(self.sample.test or ())
-        part = "all"
-        if training + test < self.rows:
-            part = f"a stratified sample of {training:,} of the"
-        elif test:
-            part = f"{training:,} of the"
-        held = f"{test:,} are held out for testing" if test else "there are too few to hold any out"
-        gaps = f" Rows dropped for a missing value: {self.dropped:,}." if self.dropped else ""
-        counts = self.sample.points.counts
-        rare = self.sample.points.class_names[counts.argmin()]
-        few = f' Training rows of class "{rare}": only {counts.min()}.'
-        few *= bool(counts.min() < 0.05 * training)
-        return f"Training uses {part} {self.rows:,} rows; {held}.{gaps}{few}"
-
-    def fingerprint(self) -> str:
-        """Changes whenever anything that the page shows of this dataset does."""
-        digest = hashlib.sha256()
-        for points in filter(None, (self.sample.points, self.sample.test)):
-            digest.update(points.x.tobytes() + points.y.tobytes())
-        points = self.sample.points
-        names = (self.name, points.feature_names, points.class_names, points.label_name)
-        return repr((digest.hexdigest(), names, points.log, self.summary()))
+        points, test = self.sample.points, len(self.sample.test or ())
+        fewest, rarest = points.counts.min(), points.class_names[points.counts.argmin()]
+        if len(points) + test < self.rows:
+            keys = ["sampled" if test else "sampled_only"]
+        else:
+            keys = ["split" if test else "all"]
+        keys += ["dropped"] * (self.dropped > 0) + ["rare"] * int(fewest < RARE * len(points))
+        counts = {"rows": self.rows, "training": len(points), "test": test}
+        counts |= {"dropped": self.dropped, "fewest": fewest}
+        blanks = {key: language.number(count) for key, count in counts.items()}
+        return " ".join(words["rows"][key].format(name=rarest, **blanks) for key in keys)
 
 
 def read_sources(sources: Sequence[Source], seed: int) -> list[Own]:
@@ -85,7 +75,7 @@ def _account(points: Points, data: Own) -> list[str]:
     positive = f' Of these, the positive class is "{names[1]}".' if len(names) == 2 else ""
     return [
         f"Classes: {counts}.{positive}",
-        data.summary(),
+        data.summary(read_words(None, "en"), Language("en")),
         f'The site will contain those rows\' values of "{first}", "{second}" and the label, and '
         "nothing else from the file, nor its path.",
     ]

@@ -50,10 +50,10 @@ class Page:
         for source, data in zip(config.data, own, strict=True):
             samples.setdefault(source.path.name, data.sample)
         self.study = Study(environment, self.outline, samples, cache)
-        notes = {data.name: data.summary() for data in own}
+        self.words = read_words(config.templates, config.lang)
+        notes = {data.name: data.summary(self.words, self.language) for data in own}
         self.figures = Figures(environment, self.study, assets, cache, notes)
         self.prose = Prose(self.study)
-        self.words = read_words(config.templates, config.lang)
         self.bundler = Bundler(environment, self.words)
         self.present: set[str] = set()
         """The kinds and ids of the figures that the sections place."""
