@@ -1,94 +1,152 @@
-// Links to the lab. They are a stored format, which docs/formats.md describes.
+// A state as a link, and back. Links are a stored format, which docs/lab.md describes.
 
+import { bestFrame } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
-import { bakedSettings } from "./settings.js";
+import { Trainer } from "../model/training.js";
+import { classRange, isToy, makeData } from "./data.js";
+import { beginRun, thinned, withPast } from "./history.js";
+import { LINK_VERSION, linkQuery } from "./href.js";
+import { insist, packData, packFloats, unpackData, unpackFloats } from "./packing.js";
+import { NAMES, OWN, isAllowed, parseAmount, parseSetting, unusual, withDefaults } from "./settings.js";
+import { freshRun, seededNet, shownFrame } from "./state.js";
 
-/** @typedef {import("./settings.js").Settings} Settings */
-/** @typedef {import("./settings.js").Catalogue} Catalogue */
+/** @typedef {import("./state.js").State} State */
+/** @typedef {import("./history.js").Run} Run */
+/** @typedef {import("./history.js").Frame} Frame */
 
-export const LINK_START = "#lab?";
-/** Marks an entry of the browser's history, so that going back to it keeps the reader's place. */
-export const VISITED = "visited";
-const LINK_VERSION = "1";
-/** A coordinate is four base-36 digits: its thousandths, plus this. */
-const LINK_OFFSET = 36 ** 4 / 2;
+/** Longer addresses are cut short by mail, chat and course software. */
+export const LONGEST_LINK = 8000;
+const PAST_FRAMES = 48;
+const MOST_STEP = 2 ** 31;
+const MAIN_KEYS = /** @type {const} */ (["dataset", "width", "activation", "learning_rate"]);
+const RUN_KEYS = ["step", "changed", "diverged", "start", "weights", "memory", "past"];
+const OTHER_KEYS = ["v", "size", "controls", "test", "about", "points"];
 
-/** @type {Record<string, (value: number) => boolean>} The numbers in a link, and their rules. */
-const LINK_NUMBERS = {
-  width: (value) => Number.isInteger(value) && value <= RULES.mostWidth,
-  layers: (value) => Number.isInteger(value) && value >= 1 && value <= RULES.mostLayers,
-  rate: (value) => value > 0 && value <= RULES.mostRate,
-  decay: (value) => value <= RULES.mostDecay,
-  noise: (value) => value <= RULES.mostNoise,
-  start: (value) => Number.isInteger(value) && value < 2 ** 32,
-  step: Number.isInteger,
-  n: (value) => Number.isInteger(value) && value <= RULES.mostPoints,
-};
-
-/** @param {Settings} settings @param {number | null} step Of a baked run; null for a live one. */
-export function writeLink(settings, step) {
-  const { dataset, activation, width, rate, points } = settings;
-  const query = new URLSearchParams({
-    v: LINK_VERSION,
-    dataset,
-    activation,
-    width: `${width}`,
-    rate: `${rate}`,
-  });
-  for (const name of /** @type {const} */ (["layers", "decay", "noise", "start"])) {
-    if (settings[name] !== bakedSettings(settings)[name]) query.set(name, String(settings[name]));
-  }
-  if (step === null) query.set("live", "1");
-  else query.set("step", String(step));
-  if (points) {
-    const digits = (/** @type {number} */ x) =>
-      (Math.round(1000 * x) + LINK_OFFSET).toString(36).padStart(4, "0");
-    query.set("n", String(points.length));
-    query.set("points", points.map(({ x1, x2, y }) => digits(x1) + digits(x2) + y).join(""));
-  }
-  return LINK_START + query;
+/** The keys that hold a state's settings, and none of its points or weights. @param {State} state */
+export function settingKeys({ run: { settings }, controls, test }) {
+  const names = [...MAIN_KEYS, ...unusual(settings)];
+  return {
+    ...Object.fromEntries(names.map((name) => [name, settings[name]])),
+    dataset: settings.dataset === OWN ? null : settings.dataset,
+    controls,
+    test: test ? 1 : null,
+  };
 }
 
 /**
- * What a link asks for, or null if any of it is damaged. What it leaves out takes its default.
- * @param {string} link @param {Catalogue} catalogue
- * @returns {{settings: Settings, step: number, live: boolean} | null}
+ * Large rates amplify rounding, so a frame that was trained here goes as weights, not as a recipe.
+ * @param {State} state
  */
-export function readLink(link, catalogue) {
-  const query = new URLSearchParams(link.slice(LINK_START.length));
-  /** @type {Record<string, (text: string) => boolean>} */
-  const words = {
-    v: (text) => text === LINK_VERSION,
-    dataset: (text) => catalogue.datasets.includes(text),
-    activation: (text) => Object.hasOwn(RULES.spreads, text),
-    live: (text) => text === "1",
-    points: (text) => /^([0-9a-z]{8}[01])*$/.test(text),
+export function writeLink(state) {
+  const { run, own } = state;
+  const frame = shownFrame(state);
+  const { step, memory } = frame;
+  const trained = step > 0 && !frame.baked;
+  const stopped = run.divergedAt !== null && step === run.frames.at(-1)?.step;
+  const long = {
+    ...(own && run.settings.dataset === OWN ? packData(own) : {}),
+    start: run.start && packFloats(run.start.weights),
+    weights: trained ? packFloats(frame.net.weights) : null,
+    memory: trained && memory ? packMemory(memory, run.settings.optimizer) : null,
+    past: trained ? packPast(withPast(run), step) : null,
   };
-  /** @type {Record<string, any>} */
-  const given = {};
-  for (const [name, text] of query) {
-    const isNumber = Object.hasOwn(LINK_NUMBERS, name) && /^[\d.]+(e-?\d+)?$/.test(text);
-    if (
-      !(isNumber
-        ? LINK_NUMBERS[name](Number(text))
-        : Object.hasOwn(words, name) && words[name](text))
-    ) {
-      return null;
-    }
-    given[name] = isNumber ? Number(text) : text;
-  }
-  // The count comes first, so that a link cut short among its points is known to be.
-  if (given.n !== ("points" in given ? given.points.length / 9 : undefined)) return null;
-  const settings = bakedSettings(catalogue.first);
-  for (const name of Object.keys(settings))
-    if (name in given) Object.assign(settings, { [name]: given[name] });
-  settings.points =
-    given.points === undefined ? null : (given.points.match(/.{9}/g) ?? []).map(readPoint);
-  return { settings, step: given.step ?? Infinity, live: "live" in given };
+  return linkQuery({
+    ...settingKeys(state),
+    step: step || null,
+    changed: trained && run.changedAt ? Math.min(run.changedAt, step) : null,
+    diverged: stopped ? run.divergedAt : null,
+    size: Object.values(long).join("").length || null,
+    ...long,
+  });
 }
 
-/** @param {string} text */
-function readPoint(text) {
-  const [x1, x2] = [0, 4].map((at) => (parseInt(text.slice(at, at + 4), 36) - LINK_OFFSET) / 1000);
-  return { x1, x2, y: Number(text[8]) };
+/** @param {import("../model/training.js").Memory} memory @param {string} optimizer */
+function packMemory({ count, mean, square }, optimizer) {
+  return packFloats([count, ...mean, ...(optimizer === "adam" ? square : [])]);
+}
+
+/** @param {Run} run @param {number} step */
+function packPast(run, step) {
+  const earlier = run.frames.filter((frame) => frame.step < step);
+  const kept = thinned(earlier, PAST_FRAMES, [bestFrame(run, step)]);
+  return packFloats(kept.flatMap((frame) => [frame.step, frame.loss, frame.testLoss]));
+}
+
+/**
+ * The state that a link of this version names. It throws `Damage` if any of it is wrong.
+ * @param {URLSearchParams} query @param {Pick<State, "files" | "own" | "controls">} around
+ * @returns {State}
+ */
+export function readLink(query, { files, own, controls }) {
+  insist(query.get("v") === LINK_VERSION, "v");
+  for (const key of query.keys()) insist([...NAMES, ...RUN_KEYS, ...OTHER_KEYS].includes(key), key);
+  // The size comes before the long values, so that a link cut short among them is known to be.
+  const long = ["about", "points", "start", "weights", "memory", "past"];
+  const size = long.map((key) => query.get(key) ?? "").join("").length;
+  insist(!query.has("size") || query.get("size") === String(size), "size");
+
+  /** @type {Record<string, any>} */
+  const given = {};
+  for (const name of NAMES.filter((name) => query.has(name))) {
+    const value = (given[name] = parseSetting(name, query.get(name) ?? ""));
+    insist(isAllowed(name, value) || (name === "dataset" && files.has(given[name])), name);
+  }
+  if (query.has("about") || query.has("points")) {
+    own = unpackData(query.get("about") ?? "", query.get("points") ?? "");
+    given.dataset = OWN;
+  }
+  const settings = withDefaults(given);
+  if (isToy(settings.dataset))
+    insist(settings.classes <= classRange(settings.dataset, null)[1], "classes");
+  const data = makeData(settings, own, files);
+  settings.classes = data.classes.length;
+
+  const shown = query.get("controls")?.split(",").filter(Boolean) ?? controls;
+  insist(!shown || shown.every((name) => RULES.controls.includes(name)), "controls");
+  const step = readStep(query, "step") ?? 0;
+  const run = readLinkedRun(query, settings, data, step);
+  return { run, step, ghost: null, own, files, controls: shown, test: query.get("test") === "1" };
+}
+
+/** @param {URLSearchParams} query @param {string} key */
+function readStep(query, key) {
+  if (!query.has(key)) return null;
+  const step = parseAmount(query.get(key) ?? "");
+  insist(Number.isInteger(step) && step < MOST_STEP, key);
+  return step;
+}
+
+/**
+ * @param {URLSearchParams} query @param {import("./settings.js").Settings} settings
+ * @param {import("./data.js").Data} data @param {number} step @returns {Run}
+ */
+function readLinkedRun(query, settings, data, step) {
+  const seeded = seededNet(settings);
+  const count = seeded.weights.length;
+  /** @param {string} key @param {number} length */
+  const floats = (key, length) => {
+    const values = query.has(key) ? unpackFloats(query.get(key) ?? "", key) : null;
+    insist(!values || (values.length === length && values.every(Number.isFinite)), key);
+    return values;
+  };
+  const [start, net] = ["start", "weights"].map((key) => {
+    const weights = floats(key, count);
+    return weights && { ...seeded, weights };
+  });
+  if (!net) return freshRun(settings, data, start);
+
+  const kept = floats("memory", 1 + count * (settings.optimizer === "adam" ? 2 : 1));
+  const square = new Float64Array(count);
+  square.set(kept?.subarray(1 + count) ?? []);
+  const memory = kept ? { count: kept[0], mean: kept.slice(1, 1 + count), square } : undefined;
+  const run = beginRun(settings, data, { step, net, memory }, step ? start : net);
+  const origin = { ...run.origin, hopping: new Trainer(run.origin, data.points, settings).hopping() };
+  const scores = unpackFloats(query.get("past") ?? "", "past");
+  const past = Array.from({ length: scores.length / 3 }, (_, i) => {
+    const [earlier, loss, testLoss] = scores.subarray(3 * i);
+    insist(earlier >= (scores[3 * i - 3] ?? 0) && earlier <= step, "past");
+    return { ...origin, step: earlier, loss, testLoss };
+  });
+  const [changedAt, divergedAt] = ["changed", "diverged"].map((key) => readStep(query, key));
+  return { ...run, frames: [origin], origin, past, changedAt: changedAt ?? 0, divergedAt };
 }

@@ -1,134 +1,132 @@
-// Decides which run the lab shows: a baked one where the settings allow it, otherwise a live one.
+// Holds the lab's state and those before it, and keeps the run supplied with frames.
 
-import { readDataset } from "../model/datasets.js";
-import { prefersStillness, tell } from "../dom.js";
-import { grouped } from "../format.js";
-import { readRun } from "../model/runs.js";
-import { alteredData, drawStart } from "../model/random.js";
-import { LiveRun } from "./live.js";
-import { RESTARTING, bakedSettings, hasBakedStart, isBaked, rowPlace } from "./settings.js";
+import { Timeline } from "../controls/timeline.js";
+import { stepsOf } from "../model/runs.js";
+import { canTrain, frameAt } from "./history.js";
+import { SPEEDS, frameGap } from "./pace.js";
+import { isCatchingUp } from "./state.js";
+import { Supply } from "./supply.js";
 
-/** @typedef {import("./settings.js").Settings} Settings */
-/** @typedef {import("../model/datasets.js").Dataset} Dataset */
-/** @typedef {{step?: number, live?: boolean, restart?: boolean, paused?: boolean}} How */
+/** @typedef {import("./state.js").State} State */
+/** @typedef {import("./history.js").Run} Run */
+
+const MOST_UNDOS = 200;
+/** In all the runs that Undo can bring back. The oldest go first. */
+const MOST_UNDO_WEIGHTS = 10_000_000;
 
 export class Session {
-  /** @type {Settings | null} Of the run on show, which lags `settings` while a chunk loads. */
-  shown = null;
-  /** @type {How} What was asked for along with `settings`, and has not been done yet. */
-  pending = {};
-  /** @type {WeakMap<object, Dataset>} */
-  datasets = new WeakMap();
+  /** @type {State[]} */
+  undos = [];
+  /** @type {State[]} */
+  redos = [];
+  /** @type {(() => void)[]} Each is called when the state has changed, once before the next paint. */
+  views = [];
+  /** @type {(() => void)[]} Each is called at once when the reader acts, or undoes an action. */
+  onAction = [];
+  speed = SPEEDS.normal;
+  /** When a playing run may next be made longer. */
+  due = 0;
+  planned = false;
+  /** Whether the timeline is being told of the state, and not the other way round. */
+  telling = false;
 
   /**
-   * @param {import("../figure.js").Figure} figure
-   * @param {import("../controls/player.js").Player} player
-   * @param {import("./settings.js").Catalogue} catalogue
+   * @param {import("../figure.js").Figure} figure @param {import("./supply.js").Row[]} rows
+   * @param {State} state
    */
-  constructor(figure, player, catalogue) {
-    this.figure = figure;
-    this.player = player;
-    this.catalogue = catalogue;
-    this.settings = bakedSettings(catalogue.first);
-    this.lastBaked = { settings: this.settings, step: Infinity };
+  constructor(figure, rows, state) {
+    this.state = state;
+    this.supply = new Supply(figure, rows, (run, longer) => this.receive(run, longer));
+    this.timeline = new Timeline(figure.root, () => {
+      if (!this.telling) this.show({ ...this.state, step: this.timeline.steps[this.timeline.index] });
+    });
+    this.timeline.source = {
+      train: () => this.pump(),
+      step: () => {
+        const { run, step } = this.state;
+        const frame = frameAt(run, step);
+        const next = isCatchingUp(this.state) && step - frame.step < 10 ? step : frame.step;
+        if (canTrain(run, frame)) this.show({ ...this.state, step: next + 1 });
+      },
+    };
+    this.setSpeed("normal");
+    this.show(state);
   }
 
-  get live() {
-    return this.player.run instanceof LiveRun ? this.player.run : null;
+  /** @param {string} name */
+  setSpeed(name) {
+    this.speed = SPEEDS[name];
+    this.timeline.framesPerSecond = this.speed.framesPerSecond;
+    this.due = 0;
   }
 
-  /** @param {Settings} settings @param {How} how */
-  open(settings, how = {}) {
-    const { catalogue } = this;
-    this.settings = settings;
-    this.pending = { ...this.pending, ...how };
-    const names = [`data-${catalogue.datasets.indexOf(settings.dataset)}`];
-    if (hasBakedStart(catalogue, settings)) {
-      const rate = catalogue.rates.includes(settings.rate) ? settings.rate : catalogue.first.rate;
-      names.push(`runs-${rowPlace(catalogue, { ...settings, rate })}`);
-    }
-    void this.figure.request(names, (chunk, row) => {
-      const data = this.datasets.get(chunk) ?? readDataset(chunk);
-      this.datasets.set(chunk, data);
-      const { pending } = this;
-      this.pending = {};
-      this.apply(
-        data,
-        row && readRun(row.runs[catalogue.widths.indexOf(settings.width)], data),
-        pending,
-      );
+  /** Go to a state that Undo can come back from. @param {State} state */
+  act(state) {
+    const undos = [...this.undos.slice(1 - MOST_UNDOS), this.state];
+    const counted = new Set();
+    let weights = 0;
+    const tooOld = undos.findLastIndex(({ run: { frames } }) => {
+      if (!counted.has(frames[0])) weights += frames.length * frames[0].net.weights.length;
+      counted.add(frames[0]);
+      return weights > MOST_UNDO_WEIGHTS;
+    });
+    this.undos = undos.slice(tooOld + 1);
+    this.redos = [];
+    this.onAction.forEach((listener) => listener());
+    this.show(state);
+  }
+
+  /** @param {number} direction −1 undoes, and 1 does again. */
+  travel(direction) {
+    const [from, to] = direction < 0 ? [this.undos, this.redos] : [this.redos, this.undos];
+    const state = from.pop();
+    if (!state) return;
+    to.push(this.state);
+    this.timeline.pause();
+    this.onAction.forEach((listener) => listener());
+    this.show(state);
+  }
+
+  /** Go to a state, as part of the last action or of watching it. @param {State} state */
+  show(state) {
+    this.state = state;
+    const steps = stepsOf(state.run);
+    this.telling = true;
+    this.timeline.setSteps(steps, steps.indexOf(frameAt(state.run, state.step).step));
+    this.telling = false;
+    this.pump();
+    if (this.planned) return;
+    this.planned = true;
+    requestAnimationFrame(() => {
+      this.planned = false;
+      this.views.forEach((view) => view());
     });
   }
 
-  /**
-   * @param {Dataset} plain @param {import("../model/runs.js").Run | undefined} baked With this start.
-   * @param {How} how
-   */
-  apply(plain, baked, { step, live, restart, paused }) {
-    const { player, settings, shown } = this;
-    const { run, frame } = player;
-    const wasLive = this.live !== null;
-    restart ||= !shown || RESTARTING.some((name) => settings[name] !== shown[name]);
-    // Nothing can be learnt from weights that were about to overflow.
-    restart ||= run?.divergedAt !== null && player.timeline.atEnd && wasLive;
-    if (shown && frame && !wasLive) this.lastBaked = { settings: shown, step: frame.step };
-    this.shown = settings;
-
-    if (baked && isBaked(this.catalogue, settings) && !live && (restart || !wasLive)) {
-      if (step !== undefined || wasLive) player.timeline.pause();
-      player.ghost = step === undefined ? run : null;
-      player.timeline.source = null;
-      return player.show(baked, step ?? this.lastBaked.step);
-    }
-    const sameData = shown?.points === settings.points && shown.noise === settings.noise;
-    const data =
-      run && sameData && shown.dataset === settings.dataset
-        ? run.data
-        : alteredData(plain, settings);
-    if (restart || !run || !frame) {
-      player.ghost = step === undefined ? run : null;
-      this.goLive(new LiveRun([], 0, baked?.frames[0].net ?? drawStart(settings), data, settings));
-    } else {
-      const newRate = settings.rate !== shown?.rate;
-      if (!wasLive) player.ghost = newRate || settings.decay ? run : null;
-      if (newRate && frame.step > 0) {
-        const carrying = `Carrying on from step ${grouped(frame.step)}.`;
-        tell(this.figure.root, `${carrying} “Same start” tries this rate from the beginning.`);
-      }
-      this.goLive(new LiveRun(run.frames, frame.step, frame.net, data, settings));
-    }
-    // Asking to train always does. Otherwise a paused live run stays paused, as does a still page.
-    const blocked = run instanceof LiveRun && !run.canTrain;
-    if (paused) player.timeline.pause();
-    else if (live || ((restart || !wasLive || blocked) && !prefersStillness()))
-      player.timeline.play();
+  /** Ask for the frames that are wanted next, if any are. */
+  pump() {
+    const { state, supply, timeline, speed } = this;
+    const { run, step } = state;
+    if (supply.load(run) || supply.busy) return;
+    const frame = frameAt(run, step);
+    if (isCatchingUp(state)) return supply.train(run, frame, step);
+    if (!timeline.playing || !timeline.atEnd) return;
+    if (!canTrain(run, frame)) return timeline.pause();
+    const now = performance.now();
+    if (now < this.due || !timeline.visible || document.hidden) return;
+    this.due = Math.max(now, this.due + 1000 / speed.framesPerSecond);
+    const paced = Number.isFinite(speed.longestGap);
+    const gap = paced ? Math.min(speed.longestGap, frameGap(frame.step)) : Infinity;
+    supply.train(run, frame, frame.step + gap);
   }
 
-  /** Change one weight of the frame on show. @param {number} index @param {number} value */
-  editWeight(index, value) {
-    const { player, shown } = this;
-    const { run, frame } = player;
-    if (!run || !frame || !shown) return;
-    if (!this.live) {
-      this.lastBaked = { settings: shown, step: frame.step };
-      player.ghost = run;
-    }
-    const net = { ...frame.net, weights: frame.net.weights.with(index, value) };
-    this.goLive(new LiveRun(run.frames, frame.step, net, run.data, shown));
-  }
-
-  /** @param {LiveRun} run */
-  goLive(run) {
-    const { player } = this;
-    /** @param {() => boolean | void} work False if there is nothing new to show yet. */
-    const advancing = (work) => () => {
-      if (run.canTrain && work() !== false) player.show(run, Infinity);
-      if (!run.canTrain) player.timeline.pause();
-    };
-    player.timeline.source = {
-      train: advancing(() => run.train()),
-      step: advancing(() => run.step()),
-    };
-    player.show(run, Infinity);
+  /** @param {Run} run @param {Run} longer */
+  receive(run, longer) {
+    const { state, timeline } = this;
+    const end = longer.frames[longer.frames.length - 1];
+    if (run !== state.run) return this.pump();
+    if (isCatchingUp(state) || end.baked) return this.show({ ...state, run: longer });
+    if (timeline.playing && timeline.atEnd) this.show({ ...state, run: longer, step: end.step });
+    else this.pump();
   }
 }

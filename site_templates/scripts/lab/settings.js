@@ -1,65 +1,76 @@
-// What can be set in the lab, and which settings were baked.
+// A run's settings, under Python's names. `RULES.knobs` says what each may be.
 
-/** @typedef {{dataset: string, activation: string, width: number, rate: number}} Knobs */
-/**
- * @typedef {object} Extras
- * @property {number} layers Hidden ones. A width of 0 is the lone neuron, whatever this is.
- * @property {number} decay
- * @property {number} noise The spread of a jitter that is added to the points.
- * @property {number} start Which starting weights. 0 is the baked run's, where there is one.
- * @property {import("../model/datasets.js").Point[] | null} points In place of the dataset's own.
- */
-/** @typedef {Knobs & Extras} Settings */
-/**
- * @typedef {object} Catalogue What the build baked.
- * @property {string[]} datasets
- * @property {string[]} activations
- * @property {number[]} widths
- * @property {number[]} rates
- * @property {number[]} gridSteps
- * @property {Knobs} first
- */
-
-/** Changing one of these begins a new run. Changing any other carries on from the frame on show. */
-export const RESTARTING = /** @type {const} */ ([
-  "dataset",
-  "activation",
-  "width",
-  "layers",
-  "start",
-]);
-
-/** @param {Knobs} knobs @returns {Settings} */
-export function bakedSettings(knobs) {
-  return { ...knobs, layers: 1, decay: 0, noise: 0, start: 0, points: null };
-}
-
-/** @param {Settings} settings */
-export function sizesOf({ width, layers }) {
-  return [2, ...Array(width ? layers : 0).fill(width), 1];
-}
+import { RULES } from "../model/rules.js";
 
 /**
- * Whether a baked run has these starting weights.
- * @param {Catalogue} catalogue @param {Settings} settings
+ * @typedef {object} Settings
+ * @property {string} dataset
+ * @property {number} classes
+ * @property {number} n
+ * @property {number | null} noise Without it, the dataset's usual noise.
+ * @property {number} data_seed
+ * @property {number[]} width Of each hidden layer.
+ * @property {string} activation
+ * @property {string[]} feature_map
+ * @property {number} init_scale
+ * @property {number} seed
+ * @property {string} optimizer
+ * @property {number} learning_rate
+ * @property {number | null} batch_size
+ * @property {number} weight_decay
+ * @property {number} l1
+ * @property {string | null} class_weight
  */
-export function hasBakedStart({ activations, widths }, settings) {
-  const shape = widths.includes(settings.width) && sizesOf(settings).length <= 3;
-  return shape && activations.includes(settings.activation) && settings.start === 0;
+/** @typedef {keyof Settings} Name */
+
+/** Stands for the reader's own points among the datasets, where no name can be empty. */
+export const OWN = "";
+export const NAMES = /** @type {Name[]} */ (Object.keys(RULES.knobs));
+
+/** Settings hold only numbers, names and lists of them. @param {unknown} a @param {unknown} b */
+export function same(a, b) {
+  return String(a) === String(b);
 }
 
-/** @param {Catalogue} catalogue @param {Settings} settings */
-export function isBaked(catalogue, settings) {
-  const plain = !settings.decay && !settings.noise && !settings.points;
-  return plain && hasBakedStart(catalogue, settings) && catalogue.rates.includes(settings.rate);
+/** The settings in which two runs differ. @param {Settings} a @param {Settings} b */
+export function differences(a, b) {
+  return NAMES.filter((name) => !same(a[name], b[name]));
 }
 
-/**
- * How the chunks of one row of widths are named.
- * @param {Catalogue} catalogue @param {Omit<Knobs, "width">} row
- */
-export function rowPlace({ datasets, activations, rates }, { dataset, activation, rate }) {
-  return [datasets.indexOf(dataset), activations.indexOf(activation), rates.indexOf(rate)].join(
-    "-",
-  );
+/** Every setting, those not given at their defaults. @param {Partial<Settings>} given */
+export function withDefaults(given) {
+  const defaults = Object.fromEntries(NAMES.map((name) => [name, RULES.knobs[name].default]));
+  const learning_rate = RULES.usualRates[given.optimizer ?? defaults.optimizer];
+  return /** @type {Settings} */ ({ ...defaults, learning_rate, ...given });
+}
+
+/** @param {Name} name @param {any} value */
+export function isAllowed(name, value) {
+  const { choices, least, most, whole, longest, default: usual } = RULES.knobs[name];
+  const fits = (/** @type {any} */ one) =>
+    choices
+      ? choices.includes(one)
+      : one >= least && one <= most && (!whole || Number.isInteger(one));
+  if (value === null) return usual === null;
+  if (!longest) return fits(value);
+  const distinct = !choices || (value.length > 0 && new Set(value).size === value.length);
+  return value.length <= longest && value.every(fits) && distinct;
+}
+
+/** A setting from its text in a link. It may not be allowed. @param {Name} name @param {string} text */
+export function parseSetting(name, text) {
+  const { choices, longest } = RULES.knobs[name];
+  const parse = (/** @type {string} */ one) => (choices ? one : parseAmount(one));
+  if (!longest) return parse(text);
+  return text === "0" ? [] : text.split(",").map(parse);
+}
+
+/** A number of 0 or more, and otherwise NaN. @param {string} text */
+export function parseAmount(text) {
+  return /^[\d.]+(e[-+]?\d+)?$/.test(text) ? Number(text) : NaN;
+}
+
+/** The settings that are not at their defaults. @param {Settings} settings */
+export function unusual(settings) {
+  return differences(settings, withDefaults({}));
 }
