@@ -1,18 +1,35 @@
 // One unit's bias and weights, as numbers.
 
 import { fill, find, onNumber, part, showValue, stamp } from "../dom.js";
+import { PLAIN_FEATURES } from "../model/features.js";
 import { biasIndex } from "../model/networks.js";
+import { className } from "../draw/legend.js";
+import { word } from "../words.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
+/** @typedef {import("../model/datasets.js").Dataset} Dataset */
 
-/**
- * @param {number[]} sizes @param {import("../model/datasets.js").Dataset} data
- * @param {{layer: number, unit: number}} node
- */
-export function unitName(sizes, data, { layer, unit }) {
-  if (layer === 0) return data.features[unit];
-  if (layer === sizes.length - 1) return "the output";
-  return sizes.length > 3 ? `unit ${layer}.${unit + 1}` : `unit ${unit + 1}`;
+/** As maths writes it: "x1*x2" is x₁x₂. @param {string} feature */
+export function featureName(feature) {
+  const marks = { x1: "x₁", x2: "x₂", "^2": "²", "*": "", "(": " ", ")": "" };
+  return Object.entries(marks).reduce((name, [plain, mark]) => name.replace(plain, mark), feature);
+}
+
+/** @param {Net} net @param {Dataset} data @param {{layer: number, unit: number}} node */
+export function unitName({ sizes, features = PLAIN_FEATURES }, data, { layer, unit }) {
+  if (layer === 0) return featureName(features[unit]);
+  if (layer < sizes.length - 1)
+    return word("diagram.unit", { name: sizes.length > 3 ? `${layer}.${unit + 1}` : unit + 1 });
+  return sizes[layer] > 1
+    ? word("diagram.score_of", { name: className(data, unit) })
+    : word("diagram.output");
+}
+
+/** In six characters at most, so that a field never cuts it off. @param {number} weight */
+function shortWeight(weight) {
+  const size = Math.abs(weight);
+  if (size >= 99_999.5) return weight.toExponential(0).replace("+", "");
+  return weight.toFixed(size < 99.995 ? 2 : 0).replace("-0.00", "0.00");
 }
 
 export class Inspector {
@@ -23,36 +40,24 @@ export class Inspector {
 
   /**
    * @param {HTMLElement} root
-   * @param {((index: number, value: number) => void) | null} edit Without it, they are read-only.
+   * @param {(index: number, value: number) => void} [edit] Without it, the numbers are read-only.
    */
   constructor(root, edit) {
-    this.root = part(root, "inspector");
+    this.root = root;
     this.edit = edit;
   }
 
-  /**
-   * @param {Net} net @param {import("../model/datasets.js").Dataset} data
-   * @param {{layer: number, unit: number}} node
-   */
+  /** @param {Net} net @param {Dataset} data @param {{layer: number, unit: number}} node */
   show(net, data, node) {
-    const { sizes, weights } = net;
     const layer = node.layer - 1;
-    const inputs = Array.from({ length: sizes[layer] }, (_, unit) =>
-      unitName(sizes, data, { layer, unit }),
+    const inputs = Array.from({ length: net.sizes[layer] }, (_, unit) =>
+      unitName(net, data, { layer, unit }),
     );
-    if (JSON.stringify(inputs) !== this.names) this.build(["bias", ...inputs]);
-    this.names = JSON.stringify(inputs);
+    if (String(inputs) !== this.names) this.build([word("diagram.bias"), ...inputs]);
+    this.names = String(inputs);
     this.first = biasIndex(net, node.layer, node.unit);
-    fill(this.root, { unit: unitName(sizes, data, node) });
-    this.fields.forEach((field, k) => {
-      const weight = weights[this.first + k];
-      showValue(
-        field,
-        Math.abs(weight) < 1e4
-          ? weight.toFixed(2).replace("-0.00", "0.00")
-          : weight.toExponential(0),
-      );
-    });
+    fill(this.root, { unit: unitName(net, data, node) });
+    this.fields.forEach((field, k) => showValue(field, shortWeight(net.weights[this.first + k])));
   }
 
   /** @param {string[]} names */

@@ -1,17 +1,18 @@
-// The network itself: a heatmap for each unit, joined by its weights.
+// The network itself: a heatmap for each feature and unit, joined by its weights.
 
-import { className } from "./legend.js";
-import { inOwnUnits } from "../model/datasets.js";
-import { clamp, fill, find, part, stamp } from "../dom.js";
-import { Errand } from "../scheduler.js";
-import { sampleField } from "../model/field.js";
+import { clamp, fill, find, findAll, part, stamp } from "../dom.js";
 import { decimal, percent } from "../format.js";
-import { outputsAt, upToUnit } from "../model/networks.js";
-import { sigmoid } from "../model/activations.js";
+import { Errand } from "../scheduler.js";
+import { word } from "../words.js";
+import { inOwnUnits } from "../model/datasets.js";
+import { FEATURES, PLAIN_FEATURES } from "../model/features.js";
+import { sampleField } from "../model/field.js";
+import { chancesAt, outputsAt, upToUnit } from "../model/networks.js";
 import { firstRow } from "../model/numerics.js";
 import { ARROW_KEYS } from "../controls/handle.js";
+import { Inspector, featureName, unitName } from "../controls/inspector.js";
 import { drawUnit, sampleUnits, unitShade } from "./heatmap.js";
-import { Inspector, unitName } from "../controls/inspector.js";
+import { className } from "./legend.js";
 import { drawLabel, drawLines } from "./marks.js";
 import { quickLattice } from "./plane.js";
 import { Surface } from "./surface.js";
@@ -20,17 +21,24 @@ import { drawWires, layOut } from "./wiring.js";
 /** @typedef {import("./wiring.js").Node} Node */
 /** @typedef {import("../model/numerics.js").Net} Net */
 /** @typedef {import("../model/datasets.js").Dataset} Dataset */
+/**
+ * @typedef {object} Options
+ * @property {(index: number, value: number) => void} [edit] Changes one weight.
+ * @property {(feature: string) => void} [toggle] Makes each feature on offer a switch.
+ */
 
 export class Diagram {
-  /** @type {{net: Net, data: Dataset, sheet: import("./heatmap.js").Sheet} | null} */
+  /** @type {{net: Net, data: Dataset, sheet: import("./heatmap.js").Sheet, offered: string[]} | null} */
   shown = null;
-  /** @type {Node[][]} */
+  /** @type {Node[][]} The network's own inputs, and then its units. */
   layers = [];
-  /** @type {Map<Node, HTMLElement>} One for each unit but the inputs. */
+  /** @type {Node[]} A tile for each feature on offer. */
+  inputs = [];
+  /** @type {Map<Node, HTMLElement>} */
   buttons = new Map();
-  /** The sizes that `layers` was laid out for. */
-  laidOut = "";
-  /** @type {Node | null} Whose weights the inspector lists. */
+  /** What `buttons` were made for, and where they were put. */
+  made = { shape: "", place: "" };
+  /** @type {{layer: number, unit: number} | null} Whose weights the inspector lists. */
   chosen = null;
   /** @type {Node | null} Whose line is drawn over the data. */
   pointed = null;
@@ -38,34 +46,42 @@ export class Diagram {
   lines = [];
   /** @type {import("../model/datasets.js").Place | null} Whose way through the network is shown. */
   place = null;
+  /** @type {(() => void)[]} Painters that a figure adds. */
+  overlays = [];
   sampling = new Errand();
   tracing = new Errand();
 
-  /**
-   * @param {HTMLElement} root @param {import("./plane.js").Plane} plane
-   * @param {((index: number, value: number) => void) | null} edit Changes one weight.
-   */
-  constructor(root, plane, edit = null) {
+  /** @param {HTMLElement} root @param {import("./plane.js").Plane | null} plane @param {Options} options */
+  constructor(root, plane = null, options = {}) {
     this.root = root;
     this.plane = plane;
+    this.options = options;
     this.element = part(root, "diagram");
     this.surface = new Surface(find(this.element, "canvas", HTMLCanvasElement), () => this.paint());
-    this.inspector = new Inspector(root, edit);
-    plane.overlays.push(() => {
+    this.inspector = findAll(root, ".inspector").map(
+      (list) => new Inspector(list, options.edit),
+    )[0];
+    plane?.overlays.push(() => {
       drawLines(plane.surface, this.lines, { colour: plane.surface.colours.accent, width: 2.5 });
     });
     this.element.addEventListener("keydown", (event) => this.walk(event));
+    this.inspector?.root.querySelector("button")?.addEventListener("click", () => {
+      const [, button] = [...this.buttons].find(([node]) => this.isChosen(node)) ?? [];
+      button?.focus({ preventScroll: true });
+      this.choose(null);
+    });
   }
 
-  /** @param {Net} net @param {Dataset} data */
-  show(net, data) {
-    this.sampling.request(this.sample(net, data));
+  /** @param {Net} net @param {Dataset} data @param {string[]} offered The features to draw, used or not. */
+  show(net, data, offered = net.features ?? PLAIN_FEATURES) {
+    this.sampling.request(this.sample(net, data, offered));
   }
 
-  /** @param {Net} net @param {Dataset} data */
-  *sample(net, data) {
-    const sheet = yield* sampleUnits(net, net.weights.length < 100 ? 32 : 16);
-    this.shown = { net, data, sheet };
+  /** @param {Net} net @param {Dataset} data @param {string[]} offered */
+  *sample(net, data, offered) {
+    const size = net.weights.length < 150 ? 32 : net.weights.length < 4000 ? 16 : 10;
+    const sheet = yield* sampleUnits(withInputs(net, offered), size, data.edge);
+    this.shown = { net, data, sheet, offered };
     this.surface.redraw();
     if (this.pointed) this.point(this.pointed);
   }
@@ -84,57 +100,85 @@ export class Diagram {
 
   /** @param {Node | null} node */
   *trace(node) {
-    const unit = node && this.shown && upToUnit(this.shown.net, node.layer, node.unit);
-    this.lines = unit ? (yield* sampleField(unit, quickLattice(unit))).lines : [];
-    this.plane.surface.redraw();
+    const { shown } = this;
+    const unit = node && shown && this.plane && upToUnit(shown.net, node.layer, node.unit);
+    this.lines = unit ? (yield* sampleField(unit, quickLattice(unit), shown.data.edge)).lines : [];
+    this.plane?.surface.redraw();
+    this.surface.redraw();
+  }
+
+  /** @param {Node | null} node */
+  choose(node) {
+    this.chosen = node;
     this.surface.redraw();
   }
 
   /** The arrow keys move between units, which share one tab stop. @param {KeyboardEvent} event */
   walk(event) {
-    if (!(event.key in ARROW_KEYS) || !this.chosen) return;
+    const [from] = [...this.buttons].find(([, button]) => button === event.target) ?? [];
+    if (!from?.layer) return;
+    if (event.key === "Escape") return this.choose(null);
+    if (!(event.key in ARROW_KEYS)) return;
     event.preventDefault();
     const [across, up] = ARROW_KEYS[event.key];
-    const layer = this.layers[clamp(this.chosen.layer - up, 1, this.layers.length - 1)];
-    this.buttons.get(layer[clamp(this.chosen.unit + across, 0, layer.length - 1)])?.focus();
+    const layer = this.layers[clamp(from.layer + across, 1, this.layers.length - 1)];
+    const to = layer[clamp(from.unit - up, 0, layer.length - 1)];
+    this.buttons.get(to)?.focus();
+    this.choose(to);
   }
 
-  /** @param {Net} net @param {Dataset} data */
-  arrange({ sizes }, data) {
-    const { width, em } = this.surface;
-    const key = JSON.stringify([sizes, width, em]);
-    if (key === this.laidOut) return;
-    this.laidOut = key;
-    const least = parseFloat(getComputedStyle(this.element).getPropertyValue("--least-pitch"));
-    const { layers, height } = layOut(sizes, width, em, least);
-    // Not at once, since this may be running inside the canvas's own resize callback.
-    requestAnimationFrame(() => (this.element.style.height = `${height}px`));
-    this.buttons.forEach((button) => button.remove());
-    this.tracing.cancel();
-    Object.assign(this, { layers, pointed: null, lines: [], chosen: layers[layers.length - 1][0] });
-    this.buttons = new Map(
-      layers
-        .slice(1)
-        .flat()
-        .map((node) => [node, this.addButton(node, sizes, data)]),
+  /** @param {Net} net @param {Dataset} data @param {string[]} offered */
+  arrange(net, data, offered) {
+    const { width, height, em, context } = this.surface;
+    const sizes = [offered.length, ...net.sizes.slice(1)];
+    const made = {
+      shape: String([sizes, offered, data.classes]),
+      place: String([width, height, em]),
+    };
+    if (made.shape !== this.made.shape || made.place !== this.made.place) {
+      const names = offered.map((name) => context.measureText(featureName(name)).width);
+      const box = {
+        left: Math.max(...names) + 0.7 * em,
+        top: 2,
+        right: width - 3,
+        bottom: height - 2,
+      };
+      const focused = [...this.buttons].find(([, one]) => one === document.activeElement)?.[0];
+      [this.inputs, ...this.layers] = layOut(sizes, box, em);
+      this.layers.unshift([]);
+      this.buttons.forEach((button) => button.remove());
+      const nodes = [...(this.options.toggle ? this.inputs : []), ...this.layers.flat()];
+      this.buttons = new Map(nodes.map((node) => [node, this.addButton(node, net, data, offered)]));
+      this.tracing.cancel();
+      Object.assign(this, { pointed: null, lines: [] });
+      if (made.shape !== this.made.shape) this.chosen = null;
+      const again = nodes.find(
+        ({ layer, unit }) => layer === focused?.layer && unit === focused.unit,
+      );
+      if (again) this.buttons.get(again)?.focus({ preventScroll: true });
+      this.made = made;
+    }
+    this.layers[0] = (net.features ?? PLAIN_FEATURES).map(
+      (name) => this.inputs[offered.indexOf(name)],
     );
   }
 
-  /** @param {Node} node @param {number[]} sizes @param {Dataset} data */
-  addButton(node, sizes, data) {
+  /** @param {Node} node @param {Net} net @param {Dataset} data @param {string[]} offered */
+  addButton(node, net, data, offered) {
     const button = this.element.appendChild(stamp(this.element, "unit"));
-    button.ariaLabel = unitName(sizes, data, node);
-    const side = `${node.right - node.left}px`;
-    Object.assign(button.style, {
-      left: `${node.left}px`,
-      top: `${node.top}px`,
-      width: side,
-      height: side,
-    });
-    const choose = () => this.point((this.chosen = node));
-    button.addEventListener("focus", choose);
-    button.addEventListener("click", choose);
-    button.addEventListener("pointerenter", () => this.point(node));
+    button.ariaLabel = unitName({ ...net, features: offered }, data, node);
+    // A feature's name is part of its switch.
+    const left = node.layer ? node.left : 0;
+    const box = { left, top: node.top, width: node.right - left, height: node.bottom - node.top };
+    for (const [name, pixels] of Object.entries(box)) button.style.setProperty(name, `${pixels}px`);
+    if (node.layer === 0) {
+      button.classList.add("feature");
+      button.addEventListener("click", () => this.options.toggle?.(offered[node.unit]));
+      return button;
+    }
+    button.addEventListener("click", () => this.choose(this.isChosen(node) ? null : node));
+    for (const start of ["focus", "pointerenter"])
+      button.addEventListener(start, () => this.point(node));
     button.addEventListener(
       "pointerleave",
       (event) => event.pointerType === "touch" || this.point(null),
@@ -143,89 +187,118 @@ export class Diagram {
     return button;
   }
 
+  /** @param {Node} node */
+  isChosen({ layer, unit }) {
+    return this.chosen?.layer === layer && this.chosen.unit === unit;
+  }
+
   paint() {
     if (!this.shown) return;
     const { surface, place } = this;
-    const { net, data, sheet } = this.shown;
-    this.arrange(net, data);
+    const { net, data, sheet, offered } = this.shown;
+    this.arrange(net, data, offered);
     surface.map([0, surface.width], [surface.height, 0]);
     const flat = place && outputsAt(net, place);
     const outputs = flat && net.sizes.map((_, layer) => flat.slice(firstRow(net.sizes, layer)));
     drawWires(surface, net, this.layers, outputs, this.pointed);
-    this.layers.flat().forEach((node, row) => {
+    const chances = place && chancesAt(net, place);
+    [...this.inputs, ...this.layers.slice(1).flat()].forEach((node, row) => {
+      const { layer, unit } = node;
+      const used = layer > 0 || this.layers[0].includes(node);
+      surface.context.globalAlpha = used ? 1 : 0.3;
       drawUnit(surface, sheet, row, node);
-      if (flat) this.drawOutput(node, flat[row], net);
+      surface.context.globalAlpha = 1;
+      if (layer === 0) this.drawName(node, offered[unit], used);
+      this.markButton(node, used);
+      if (!used || !outputs || !chances) return;
+      if (layer === net.sizes.length - 1) {
+        const [y, two] = [net.sizes[layer] > 1 ? unit : 1, net.sizes[layer] === 1];
+        const lean = two ? 2 * chances[1] - 1 : chances[y];
+        return this.drawValue(node, chances[y], lean < 0 ? 0 : y, Math.abs(lean));
+      }
+      const value = layer ? outputs[layer][unit] : FEATURES[offered[unit]](place.x1, place.x2);
+      const shade = unitShade(layer ? net.activation : "linear", value);
+      this.drawValue(node, value, +(shade > 0), Math.abs(shade));
     });
-    this.drawNames(data);
-    for (const [node, button] of this.buttons) {
-      const chosen = node === this.chosen;
-      if (button.ariaPressed === String(chosen)) continue;
-      Object.assign(button, { ariaPressed: String(chosen), tabIndex: chosen ? 0 : -1 });
-    }
-    if (this.chosen) this.inspector.show(net, data, this.chosen);
-    this.tellWay(data, flat ? flat[flat.length - 1] : null);
+    const output = this.layers[this.layers.length - 1];
+    const above = [(output[0].left + output[0].right) / 2, output[0].top];
+    if (above[1] > 1.5 * surface.em) drawLabel(surface, "ŷ", above, { shift: [0, -0.9] });
+    this.root.classList.toggle("inspecting", this.chosen !== null);
+    this.inspector?.show(net, data, this.chosen ?? output[0]);
+    this.tellWay(data, chances);
+    this.overlays.forEach((overlay) => overlay());
+  }
+
+  /** @param {Node} node @param {boolean} used */
+  markButton(node, used) {
+    const button = this.buttons.get(node);
+    const chosen = this.isChosen(node);
+    const pressed = String(node.layer ? chosen : used);
+    const stop = !node.layer || chosen || (!this.chosen && node === this.layers[1][0]);
+    if (!button || (button.ariaPressed === pressed && button.tabIndex === +stop - 1)) return;
+    Object.assign(button, { ariaPressed: pressed, tabIndex: +stop - 1 });
+  }
+
+  /** @param {Node} node @param {string} feature @param {boolean} used */
+  drawName({ left, top, right, bottom }, feature, used) {
+    const { context, colours } = this.surface;
+    const colour = used ? colours.ink : colours.muted;
+    const style = { align: /** @type {const} */ ("right"), shift: [-0.5, 0], colour };
+    drawLabel(this.surface, featureName(feature), [left, (top + bottom) / 2], style);
+    if (!used || !this.options.toggle) return;
+    Object.assign(context, { strokeStyle: colours.ink, lineWidth: 1.5 });
+    context.strokeRect(left, top, right - left, bottom - top);
   }
 
   /**
-   * Cover a unit's heatmap with its output for one point.
-   * @param {Node} node @param {number} value @param {Net} net
+   * Cover a unit's heatmap with its output for one point, on a wash of a class's colour.
+   * @param {Node} node @param {number} value @param {number} y @param {number} strength
    */
-  drawOutput({ layer, left, top, right, bottom }, value, net) {
+  drawValue({ left, top, right, bottom }, value, y, strength) {
     const { context, colours, em } = this.surface;
-    const last = layer === net.sizes.length - 1;
-    const shade = last
-      ? 2 * sigmoid(value) - 1
-      : unitShade(layer ? net.activation : "linear", value);
-    const fills = [
-      [colours.paper, 1],
-      [shade > 0 ? colours.positive : colours.negative, 0.6 * Math.abs(shade)],
-    ];
+    const side = right - left;
     context.save();
-    for (const [fillStyle, globalAlpha] of fills) {
-      Object.assign(context, { fillStyle, globalAlpha }).fillRect(
-        left,
-        top,
-        right - left,
-        bottom - top,
-      );
-    }
-    Object.assign(context, {
-      fillStyle: colours.ink,
-      globalAlpha: 1,
-      textAlign: "center",
-      textBaseline: "middle",
-    });
-    const text = decimal(last ? sigmoid(value) : value, right - left > 3 * em ? 2 : 1);
-    context.fillText(text, (left + right) / 2, (top + bottom) / 2, right - left - 2);
+    for (const [fillStyle, globalAlpha] of [
+      [colours.paper, 1],
+      [colours.classes[y], 0.6 * strength],
+    ])
+      Object.assign(context, { fillStyle, globalAlpha }).fillRect(left, top, side, side);
+    Object.assign(context, { fillStyle: colours.ink, globalAlpha: 1 });
+    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+    const text = decimal(value, side > 3 * em ? 2 : 1);
+    if (side > 1.6 * em) context.fillText(text, left + side / 2, (top + bottom) / 2, side - 2);
     context.restore();
   }
 
-  /** @param {Dataset} data */
-  drawNames({ features }) {
-    const [[first, second], [output]] = [this.layers[0], this.layers[this.layers.length - 1]];
-    const middle = (/** @type {Node} */ { top, bottom }) => (top + bottom) / 2;
-    drawLabel(this.surface, features[0], [first.left, middle(first)], {
-      align: "right",
-      shift: [-0.6, 0],
-    });
-    drawLabel(this.surface, features[1], [second.right, middle(second)], {
-      align: "left",
-      shift: [0.6, 0],
-    });
-    drawLabel(this.surface, "output ŷ", [output.right, middle(output)], {
-      align: "left",
-      shift: [0.6, 0],
-    });
+  /** @param {Dataset} data @param {number[] | null} chances */
+  tellWay(data, chances) {
+    const [across, up] = data.features;
+    let way = across === "x₁" ? word("diagram.hint") : word("diagram.inputs", { across, up });
+    if (chances && this.place) {
+      const y = chances.indexOf(Math.max(...chances));
+      way = word("diagram.way", {
+        place: inOwnUnits(data, this.place, 3)
+          .join(", ")
+          .replace(/(^| )-/g, "$1−"),
+        chance: percent(chances[y]),
+        name: className(data, y),
+      });
+    }
+    fill(this.root, { way });
   }
+}
 
-  /** @param {Dataset} data @param {number | null} z */
-  tellWay(data, z) {
-    part(this.root, "way").classList.toggle("following", z !== null);
-    if (z === null || !this.place) return;
-    fill(this.root, {
-      place: inOwnUnits(data, this.place, 3).join(", ").replaceAll("-", "−"),
-      score: decimal(z),
-      chance: `${percent(sigmoid(z))} ${className(data, 1)}`,
+/** The same function, with a weight of 0 from each feature that it does not use. @param {Net} net @param {string[]} features */
+function withInputs(net, features) {
+  const { sizes, weights, features: used = PLAIN_FEATURES } = net;
+  if (String(features) === String(used)) return net;
+  const [before, after] = [used.length + 1, features.length + 1];
+  const wider = new Float64Array(weights.length + sizes[1] * (after - before));
+  for (let unit = 0; unit < sizes[1]; unit++) {
+    [-1, ...used.map((name) => features.indexOf(name))].forEach((place, k) => {
+      wider[unit * after + 1 + place] = weights[unit * before + k];
     });
   }
+  wider.set(weights.subarray(sizes[1] * before), sizes[1] * after);
+  return { ...net, features, sizes: [features.length, ...sizes.slice(1)], weights: wider };
 }

@@ -3,37 +3,56 @@
 import { clamp } from "../dom.js";
 import { biasIndex } from "../model/networks.js";
 
-/** @typedef {import("./surface.js").Box & {layer: number, unit: number}} Node */
+/** @typedef {import("./surface.js").Box} Box */
+/** @typedef {Box & {layer: number, unit: number}} Node */
 
 const MOST_WIRES = 160;
+/** From one unit to the next, in ems: the most, and what a layer wraps to stay above. */
+const LARGEST_PITCH = 5.4;
+const WANTED_PITCH = 2.2;
+/** Of the width that a hidden layer has, the most that its units may take from its wires. */
+const FILL = 0.74;
 
 /**
- * Inputs at the top and the output at the bottom. A wide layer wraps into even rows.
- * @param {number[]} sizes @param {number} width @param {number} em
- * @param {number} least The smallest distance between units that can still be pointed at.
+ * Inputs on the left and outputs on the right, filling a box. A wide layer wraps into columns.
+ * @param {number[]} sizes @param {Box} box @param {number} em @returns {Node[][]}
  */
-export function layOut(sizes, width, em, least) {
-  const room = width - 2;
-  const gap = (sizes.length > 4 ? 1.6 : 3.2) * em;
-  /** @type {Node[][]} */
-  const layers = [];
-  let top = 1;
-  for (const [layer, count] of sizes.entries()) {
-    const rows = Math.ceil(count / Math.max(1, Math.floor(room / least)));
-    const columns = Math.ceil(count / rows);
-    const crowded = rows > 1 || sizes.length > 4;
-    const pitch = Math.min(room / columns, Math.max(least, (crowded ? 3.2 : 5.5) * em));
-    const side = Math.min(pitch - 4, 3.8 * em);
-    layers.push(
-      Array.from({ length: count }, (_, unit) => {
-        const left = 1 + (room - columns * pitch + pitch - side) / 2 + (unit % columns) * pitch;
-        const y = top + Math.floor(unit / columns) * (side + 4);
-        return { layer, unit, left, right: left + side, top: y, bottom: y + side };
-      }),
-    );
-    top += rows * (side + 4) - 4 + gap;
-  }
-  return { layers, height: Math.ceil(top - gap + 1) };
+export function layOut(sizes, box, em) {
+  const [width, height] = [box.right - box.left, box.bottom - box.top];
+  const last = sizes.length - 1;
+  const largest = Math.min(LARGEST_PITCH * em, (FILL * width) / sizes.length);
+  const [first, final] = [0, last].map((layer) => Math.min(largest, height / sizes[layer]));
+  const room = (width - first - final) / Math.max(1, last - 1);
+  return sizes.map((count, layer) => {
+    const hidden = layer > 0 && layer < last;
+    /** @param {number} columns */
+    const pitchOf = (columns) =>
+      Math.min(largest, height / Math.ceil(count / columns), (FILL * room) / columns);
+    let columns = 1;
+    for (let more = 2; hidden && more <= count && pitchOf(columns) < WANTED_PITCH * em; more++)
+      if (pitchOf(more) > pitchOf(columns)) columns = more;
+    const pitch = hidden ? pitchOf(columns) : layer ? final : first;
+    const side = Math.round(pitch - clamp(0.16 * pitch, 1.5, em));
+    const rows = Math.ceil(count / columns);
+    const across = hidden
+      ? box.left + first + (layer - 0.5) * room - ((columns - 1) * pitch + side) / 2
+      : layer
+        ? box.right - side
+        : box.left;
+    const down = box.top + (height - (rows - 1) * pitch - side) / 2;
+    return Array.from({ length: count }, (_, unit) => {
+      const left = Math.round(across + Math.floor(unit / rows) * pitch);
+      const top = Math.round(down + (unit % rows) * pitch);
+      return { layer, unit, left, top, right: left + side, bottom: top + side };
+    });
+  });
+}
+
+/** The pixel that lies a share `t` along a wire. @param {Box} from @param {Box} to @param {number} t */
+export function wireAt(from, to, t) {
+  const [start, end] = [from, to].map(({ top, bottom }) => (top + bottom) / 2);
+  const along = 1.5 * t * (1 - t) + t ** 3;
+  return [from.right + along * (to.left - from.right), start + t * t * (3 - 2 * t) * (end - start)];
 }
 
 /**
@@ -44,35 +63,35 @@ export function layOut(sizes, width, em, least) {
  * @param {number[][] | null} outputs For one point. Its wires then show weight × input.
  * @param {Node | null} only Draws just the wires that touch this unit.
  */
-export function drawWires({ context, colours }, net, layers, outputs, only) {
+export function drawWires({ context, colours, em }, net, layers, outputs = null, only = null) {
   context.save();
-  Object.assign(context, { globalAlpha: 0.7, lineCap: "butt" });
+  context.lineCap = "butt";
   for (let layer = 1; layer < layers.length; layer++) {
     const first = biasIndex(net, layer, 0);
-    const fanIn = layers[layer - 1].length;
-    /** @type {(to: Node, from: Node) => number} */
-    const carried = (to, from) => {
-      if (only && only !== to && only !== from) return 0;
-      const weight = net.weights[first + to.unit * (fanIn + 1) + 1 + from.unit];
-      return weight * (outputs?.[layer - 1][from.unit] ?? 1);
-    };
-    const sizes = new Float32Array(fanIn * layers[layer].length);
-    for (const to of layers[layer]) {
-      for (const from of layers[layer - 1])
-        sizes[to.unit * fanIn + from.unit] = Math.abs(carried(to, from));
-    }
-    const weakest = sizes.slice().sort().at(-MOST_WIRES) ?? 0;
-    let drawn = 0;
-    for (let i = 0; i < sizes.length && drawn < MOST_WIRES; i++) {
-      if (sizes[i] === 0 || sizes[i] < weakest) continue;
-      const [to, from] = [layers[layer][Math.floor(i / fanIn)], layers[layer - 1][i % fanIn]];
-      const positive = carried(to, from) > 0;
-      context.strokeStyle = positive ? colours.positive : colours.negative;
-      context.lineWidth = clamp(0.55 * sizes[i] ** 0.75, 0.2, sizes.length > 64 ? 1 : 4.5);
-      context.setLineDash(positive ? [] : [7, 2]);
+    const [sources, targets] = [layers[layer - 1], layers[layer]];
+    const fanIn = sources.length;
+    const carried = new Float32Array(fanIn * targets.length);
+    targets.forEach((to, unit) =>
+      sources.forEach((from, k) => {
+        if (only && only !== to && only !== from) return;
+        const weight = net.weights[first + unit * (fanIn + 1) + 1 + k];
+        carried[unit * fanIn + k] = weight * (outputs?.[layer - 1][k] ?? 1);
+      }),
+    );
+    const weakest = carried.map(Math.abs).sort().at(-MOST_WIRES) ?? 0;
+    const crowded = !only && carried.length > 64;
+    context.globalAlpha = crowded ? 0.5 : 0.75;
+    for (let i = 0, drawn = 0; i < carried.length && drawn < MOST_WIRES; i++) {
+      const size = Math.abs(carried[i]);
+      if (size === 0 || size < weakest) continue;
+      const [from, to] = [sources[i % fanIn], targets[Math.floor(i / fanIn)]];
+      const [[x0, y0], [x1, y1]] = [0, 1].map((t) => wireAt(from, to, t));
+      context.strokeStyle = carried[i] > 0 ? colours.positive : colours.negative;
+      context.lineWidth = (em / 12) * clamp(0.8 * size ** 0.7, 0.2, crowded ? 1.2 : 4.5);
+      context.setLineDash(carried[i] > 0 ? [] : [0.6 * em, 0.17 * em]);
       context.beginPath();
-      context.moveTo((from.left + from.right) / 2, from.bottom);
-      context.lineTo((to.left + to.right) / 2, to.top);
+      context.moveTo(x0, y0);
+      context.bezierCurveTo((x0 + x1) / 2, y0, (x0 + x1) / 2, y1, x1, y1);
       context.stroke();
       drawn++;
     }
