@@ -1,127 +1,132 @@
-// The lab: wires its controls, tools, links and exports to one session.
+// The lab: wires its controls and its views to one session.
 
-import { button, fill, find, findAll, part, tell } from "../scripts/dom.js";
 import { PlaneCursor } from "../scripts/controls/cursor.js";
-import { Diagram } from "../scripts/draw/diagram.js";
-import { Player } from "../scripts/controls/player.js";
-import { copyText, download } from "../scripts/controls/download.js";
+import { button, findAll, input, part } from "../scripts/dom.js";
+import { grouped } from "../scripts/format.js";
+import { Address } from "../scripts/lab/address.js";
 import { PointEditor } from "../scripts/lab/editing.js";
-import { asCsv, asPicture, asScript, asWeights } from "../scripts/lab/exports.js";
-import { DRAWING, addKnobs } from "../scripts/lab/knobs.js";
-import { VISITED, readLink, writeLink } from "../scripts/lab/link.js";
+import { addKnobs } from "../scripts/lab/knobs.js";
+import { acceptFiles, orDamage, stateOfLink } from "../scripts/lab/opening.js";
+import { addPicker } from "../scripts/lab/picker.js";
 import { Session } from "../scripts/lab/session.js";
-import { bakedSettings } from "../scripts/lab/settings.js";
+import { same } from "../scripts/lab/settings.js";
+import { offerSharing } from "../scripts/lab/sharing.js";
+import { canCarryOn, editWeight, restart, turn } from "../scripts/lab/state.js";
+import { Status } from "../scripts/lab/status.js";
+import { View } from "../scripts/lab/view.js";
+import { readDataset } from "../scripts/model/datasets.js";
+import { RULES } from "../scripts/model/rules.js";
+import { word } from "../scripts/words.js";
 
 /** @typedef {import("../scripts/lab/settings.js").Settings} Settings */
-
-const ADDRESS_DELAY_MS = 400;
+/** @typedef {import("../scripts/lab/link1.js").Catalogue} Catalogue */
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function labFigure(figure) {
-  const { root } = figure;
-  /** @type {import("../scripts/lab/settings.js").Catalogue} */
-  const catalogue = JSON.parse(root.dataset.catalogue ?? "");
-  const player = new Player(figure);
-  const session = new Session(figure, player, catalogue);
-  const diagram = new Diagram(root, player.plane, (index, value) =>
-    session.editWeight(index, value),
-  );
-  part(root, "weights").addEventListener("focusin", () => player.timeline.pause());
-  const onClick = (/** @type {string} */ name, /** @type {() => void} */ act) =>
-    button(root, name).addEventListener("click", act);
-
-  /** @param {Partial<Settings>} change @param {import("../scripts/lab/session.js").How} [how] */
-  const turn = (change, how) => {
-    const chosen = change.dataset === DRAWING ? editor.drawing : change;
-    const settings = { ...session.settings, ...chosen };
-    const { dataset, points, noise } = settings;
-    if (points) editor.drawing = { dataset, points, noise };
-    else if ("points" in change) editor.take("look");
-    if (!("points" in change)) tell(root, "");
-    session.open(settings, how);
-    showKnobs();
-  };
-  const editor = new PointEditor(figure, session, turn);
-  new PlaneCursor(player.plane, { ...editor.listener, move: (place) => diagram.follow(place) });
-  const showKnobs = addKnobs(root, catalogue, () => session.settings, turn);
-  onClick("live", () => turn({}, { live: true }));
-  onClick("baked", () =>
-    turn(session.lastBaked.settings, { step: session.lastBaked.step, restart: true }),
-  );
-  onClick("replay", () => turn({}, { restart: true, live: true }));
-  onClick("new-start", () => turn({ start: session.settings.start + 1 }, { live: true }));
-
-  const address = () => {
-    const link = writeLink(
-      session.shown ?? session.settings,
-      session.live ? null : (player.frame?.step ?? 0),
-    );
-    return new URL(link, location.href).href;
-  };
-  let addressTimer = 0;
-  player.onFrame = ({ net, data }) => {
-    diagram.show(net, data);
-    showMode(root, session.live !== null);
-    fill(part(root, "tool"), { negative: data.classes[0], positive: data.classes[1] });
-    // The address follows the lab only while the reader is in it.
-    addressTimer ||= setTimeout(() => {
-      addressTimer = 0;
-      if (root.matches(":focus-within")) history.replaceState(VISITED, "", address());
-    }, ADDRESS_DELAY_MS);
-  };
-  onClick("link", async () => {
-    history.replaceState(VISITED, "", address());
-    const done = (await copyText(address())) ? "Link copied." : "The link is in the address bar.";
-    const keeps = session.live ? " It keeps the settings and points, and starts from step 0." : "";
-    tell(root, done + keeps);
+  /** @type {Catalogue} */
+  const catalogue = JSON.parse(figure.root.dataset.catalogue ?? "");
+  const chunks = catalogue.files.map((_, i) => `data-${i}`);
+  void figure.request(chunks, (...loaded) => {
+    const files = new Map(catalogue.files.map((name, i) => [name, readDataset(loaded[i])]));
+    const start = stateOfLink(catalogue.start, { files, own: null, controls: null }, catalogue);
+    wire(figure, catalogue, new Session(figure, catalogue.rows, start));
   });
-  offerExports(root, player);
+}
+
+/** @param {import("../scripts/figure.js").Figure} figure @param {Catalogue} catalogue @param {Session} session */
+function wire(figure, catalogue, session) {
+  const { root } = figure;
+  const { timeline, state: start } = session;
+  const status = new Status(root, session);
+  const change = (/** @type {Partial<Settings>} */ settings) => turnKnob(session, status, settings);
+  const view = new View(root, {
+    edit: (index, value) => session.act(editWeight(session.state, index, value)),
+    toggle: (feature) => {
+      const used = session.state.run.settings.feature_map;
+      const wanted = RULES.features.filter((name) => used.includes(name) !== (name === feature));
+      if (wanted.length) change({ feature_map: wanted });
+      else status.notify(word("lab.last_feature"));
+    },
+  });
+  const editor = new PointEditor(figure, session);
+  new PlaneCursor(view.plane, { ...editor.listener, move: (place) => view.diagram.follow(place) });
+  const showKnobs = addKnobs(root, () => session.state, change);
+  const showPicker = addPicker(part(root, "dataset"), (dataset) => change({ dataset }));
+  session.views.push(() => {
+    showKnobs();
+    showPicker(session.state);
+    editor.show();
+    view.show(session.state);
+    status.show();
+  });
+  const address = new Address(figure, session);
+  offerSharing(root, session, view.plane, address, acceptFiles(root, session, status));
+  offerUndo(root, session);
+
+  const speed = figure.choice("speed", () => session.setSpeed(speed.get()));
+  const test = input(root, "test");
+  test.addEventListener("change", () => session.show({ ...session.state, test: test.checked }));
+  part(root, "weights").addEventListener("focusin", () => timeline.pause());
+  button(root, "restart").addEventListener("click", () => session.act(restart(session.state)));
+  for (const close of findAll(root, 'dialog [name="close"]'))
+    close.addEventListener("click", () => close.closest("dialog")?.close());
 
   const set = (/** @type {string} */ link) => {
-    const asked = readLink(link, catalogue);
-    const { settings, step, live } = asked ?? {
-      settings: bakedSettings(catalogue.first),
-      step: Infinity,
-      live: false,
-    };
-    turn(settings, { step, live, restart: true, paused: true });
-    if (!asked)
-      tell(root, "That link is damaged, or is for another site, so the lab shows its defaults.");
+    const recalled = link === location.hash ? address.recall() : undefined;
+    const around = { ...start, own: session.state.own };
+    const state =
+      typeof recalled === "object"
+        ? recalled
+        : orDamage(() => stateOfLink(recalled ?? link, around, catalogue));
+    timeline.pause();
+    session.act(typeof state === "string" ? start : state);
+    // A page that opens on a link has shown nothing before it.
+    if (!session.seen) session.undos = [];
+    if (typeof state === "string") status.notify(word("lab.damaged_link", { key: state }));
+    else if (link === location.hash) address.claim();
   };
-  if (!figure.waiting) turn({}, { step: Infinity });
-  figure.offer({ ...player.timeline.actions, set });
+  // The run has no end, so a clicker goes on once the frames at hand run out.
+  const step = (/** @type {number} */ direction) => {
+    const { index, steps, clicks } = timeline;
+    timeline.pause();
+    timeline.seek(index + direction * Math.ceil(steps.length / clicks));
+    return timeline.index !== index;
+  };
+  figure.offer({ ...timeline.actions, step, set });
 }
 
-/** @param {HTMLElement} root @param {boolean} live */
-function showMode(root, live) {
-  if (root.dataset.mode === (live ? "live" : "baked")) return;
-  const [leaving, coming] = (live ? ["live", "baked"] : ["baked", "live"]).map((name) =>
-    button(root, name),
+/**
+ * A setting that can change in mid-run does so while the run plays, or once the reader has altered
+ * it. Otherwise the run is trained again from its start. The other way is then one click off.
+ * @param {Session} session @param {Status} status @param {Partial<Settings>} change
+ */
+function turnKnob(session, status, change) {
+  const before = session.state;
+  const settings = /** @type {Record<string, unknown>} */ (before.run.settings);
+  if (Object.entries(change).every(([name, value]) => same(value, settings[name])))
+    return session.show(before);
+  const either = before.step > 0 && canCarryOn(before, change);
+  const carryOn = either && (session.timeline.playing || before.run.changedAt > 0);
+  session.act(turn(before, change, carryOn));
+  if (!either) return;
+  const [did, other] = carryOn ? ["carried", "retrain"] : ["retrained", "carry"];
+  const values = { step: grouped(before.step) };
+  status.notify(word(`lab.${did}`, values), word(`lab.${other}`, values), () =>
+    session.act(turn(before, change, !carryOn)),
   );
-  const focused = document.activeElement === leaving;
-  root.dataset.mode = live ? "live" : "baked";
-  fill(root, { mode: live ? "Live run" : "Baked run" });
-  [leaving.hidden, coming.hidden] = [true, false];
-  if (focused) coming.focus({ preventScroll: true });
 }
 
-/** @param {HTMLElement} root @param {Player} player */
-function offerExports(root, player) {
-  const script = find(root, 'script[type="text/x-python"]', HTMLScriptElement).text;
-  for (const element of findAll(root, "[data-file]")) {
-    element.addEventListener("click", async () => {
-      const { run, frame, plane } = player;
-      const name = element.dataset.file ?? "";
-      if (!run || !frame) return;
-      /** @type {Record<string, () => string | Promise<Blob | null>>} */
-      const makers = {
-        png: () => asPicture(plane, frame),
-        csv: () => asCsv(run.data),
-        json: () => asWeights(frame),
-        py: () => asScript(script, run, frame),
-      };
-      const content = await makers[name.split(".")[1]]();
-      if (content) download(name, content instanceof Blob ? content : new Blob([content]));
-    });
-  }
+/** @param {HTMLElement} root @param {Session} session */
+function offerUndo(root, session) {
+  const undo = button(root, "undo");
+  undo.addEventListener("click", () => session.travel(-1));
+  session.views.push(() => (undo.ariaDisabled = String(session.undos.length === 0)));
+  root.addEventListener("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    const elsewhere =
+      event.target instanceof Element && event.target.closest("dialog, [data-typing]");
+    if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || elsewhere) return;
+    event.preventDefault();
+    session.travel(key === "y" || event.shiftKey ? 1 : -1);
+  });
 }

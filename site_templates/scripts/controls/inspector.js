@@ -35,16 +35,16 @@ function shortWeight(weight) {
 export class Inspector {
   /** @type {HTMLInputElement[]} */
   fields = [];
+  /** @type {((index: number, value: number) => void) | undefined} Without it, they are read-only. */
+  edit = undefined;
   first = 0;
   names = "";
 
   /**
    * @param {HTMLElement} root
-   * @param {(index: number, value: number) => void} [edit] Without it, the numbers are read-only.
    */
-  constructor(root, edit) {
+  constructor(root) {
     this.root = root;
-    this.edit = edit;
   }
 
   /** @param {Net} net @param {Dataset} data @param {{layer: number, unit: number}} node */
@@ -57,7 +57,10 @@ export class Inspector {
     this.names = String(inputs);
     this.first = biasIndex(net, node.layer, node.unit);
     fill(this.root, { unit: unitName(net, data, node) });
-    this.fields.forEach((field, k) => showValue(field, shortWeight(net.weights[this.first + k])));
+    this.fields.forEach((field, k) => {
+      field.readOnly = !this.edit;
+      showValue(field, shortWeight(net.weights[this.first + k]));
+    });
   }
 
   /** @param {string[]} names */
@@ -69,7 +72,6 @@ export class Inspector {
     });
     this.fields = labels.map((label) => find(label, "input", HTMLInputElement));
     this.fields.forEach((field, k) => {
-      field.readOnly = !this.edit;
       onNumber(field, (value) => this.edit?.(this.first + k, value));
     });
     part(this.root, "weights").replaceChildren(...labels);

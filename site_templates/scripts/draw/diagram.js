@@ -58,9 +58,7 @@ export class Diagram {
     this.options = options;
     this.element = part(root, "diagram");
     this.surface = new Surface(find(this.element, "canvas", HTMLCanvasElement), () => this.paint());
-    this.inspector = findAll(root, ".inspector").map(
-      (list) => new Inspector(list, options.edit),
-    )[0];
+    this.inspector = findAll(root, ".inspector").map((list) => new Inspector(list))[0];
     plane?.overlays.push(() => {
       drawLines(plane.surface, this.lines, { colour: plane.surface.colours.accent, width: 2.5 });
     });
@@ -132,7 +130,7 @@ export class Diagram {
     const { width, height, em, context } = this.surface;
     const sizes = [offered.length, ...net.sizes.slice(1)];
     const made = {
-      shape: String([sizes, offered, data.classes]),
+      shape: String([sizes, offered, data.classes, !this.options.toggle]),
       place: String([width, height, em]),
     };
     if (made.shape !== this.made.shape || made.place !== this.made.place) {
@@ -224,6 +222,7 @@ export class Diagram {
     const above = [(output[0].left + output[0].right) / 2, output[0].top];
     if (above[1] > 1.5 * surface.em) drawLabel(surface, "ŷ", above, { shift: [0, -0.9] });
     this.root.classList.toggle("inspecting", this.chosen !== null);
+    if (this.inspector) this.inspector.edit = this.options.edit;
     this.inspector?.show(net, data, this.chosen ?? output[0]);
     this.tellWay(data, chances);
     this.overlays.forEach((overlay) => overlay());

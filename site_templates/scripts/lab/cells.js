@@ -26,7 +26,10 @@ export function suggestEncoding(bytes) {
 
 /** The first separator that cuts most rows into three cells or more. @param {string} text */
 export function suggestSeparator(text) {
-  const lines = text.slice(0, SAMPLED_CHARACTERS).trim().split(/[\r\n]+/);
+  const lines = text
+    .slice(0, SAMPLED_CHARACTERS)
+    .trim()
+    .split(/[\r\n]+/);
   const cuts = (/** @type {string} */ mark) =>
     2 * lines.filter((line) => line.split(mark).length > 2).length > lines.length;
   const names = Object.keys(SEPARATORS);
@@ -52,7 +55,7 @@ export function splitCells(text, separator) {
   /** @type {Row[]} */
   const rows = [];
   let row = { line: 1, cells: /** @type {string[]} */ ([]) };
-  for (let line = 1, ended = false; !ended; ) {
+  for (let line = 1, ended = false; !ended;) {
     const [, quoted, bare, end] = /** @type {RegExpExecArray} */ (cell.exec(text));
     if (!spaced || bare !== "") row.cells.push((quoted?.replaceAll('""', '"') ?? bare).trim());
     line += quoted?.match(/\r\n?|\n/g)?.length ?? 0;

@@ -1,6 +1,6 @@
 // The points that settings name: a toy set, one of the site's files, or the reader's own.
 
-import { withPoints } from "../model/datasets.js";
+import { edgeFor, withPoints } from "../model/datasets.js";
 import { normalStream } from "../model/random.js";
 import { RULES } from "../model/rules.js";
 import { toyPoints } from "../model/toys.js";
@@ -14,7 +14,6 @@ import { OWN } from "./settings.js";
 /** @typedef {Map<string, Data>} Files The site's own datasets, by name. */
 
 const JITTER_SEED = 2 ** 31;
-const MARGIN = 0.05;
 
 /** @param {string} name */
 export function isToy(name) {
@@ -45,11 +44,7 @@ export function emptyPlane(count) {
 
 /** With a plane wide enough to reach every point. @param {Data} data @returns {Data} */
 function widened(data) {
-  const reach = [...data.points, ...data.test].reduce(
-    (most, { x1, x2 }) => Math.max(most, Math.abs(x1), Math.abs(x2)),
-    0,
-  );
-  return reach > (data.edge ?? RULES.edge) ? { ...data, edge: reach * (1 + MARGIN) } : data;
+  return { ...data, edge: edgeFor([...data.points, ...data.test]) };
 }
 
 /** @param {Settings} settings @param {Data | null} own @param {Files} files @returns {Data} */

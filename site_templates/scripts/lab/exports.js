@@ -1,18 +1,19 @@
 // What the reader can take away from the lab.
 
+import { findAll } from "../dom.js";
 import { className } from "../draw/legend.js";
 import { inOwnUnits } from "../model/datasets.js";
-import { nats } from "../format.js";
-import { biasIndex } from "../model/networks.js";
+import { grouped, nats } from "../format.js";
 import { classColour, traceMarker } from "../draw/marks.js";
 import { blankCanvas, contextOf } from "../draw/surface.js";
+import { word } from "../words.js";
+import { layersOf } from "./saved.js";
+import { shownFrame } from "./state.js";
 
 /** @typedef {import("../model/runs.js").Frame} Frame */
 /** @typedef {import("../model/datasets.js").Dataset} Dataset */
 
 const PICTURE_SCALE = 3;
-/** What a script trains for when the frame on show is where its run began. */
-const FURTHER_STEPS = 200;
 
 /**
  * The plane on paper, with its axis names and its key.
@@ -22,17 +23,17 @@ const FURTHER_STEPS = 200;
 export function asPicture(plane, { data, step, loss }) {
   const { surface, ghost } = plane;
   const { width, height, em, colours, box } = surface;
-  const canvas = blankCanvas(PICTURE_SCALE * (width + 3 * em), PICTURE_SCALE * (height + 6.5 * em));
+  const columns = data.classes.length === 2 ? 2 : 3;
+  const keyRows = Math.ceil(data.classes.length / columns);
+  const above = (1 + 1.5 * keyRows) * em;
+  const canvas = blankCanvas(
+    PICTURE_SCALE * (width + 3 * em),
+    PICTURE_SCALE * (above + height + 4 * em),
+  );
   const context = Object.assign(contextOf(canvas), { fillStyle: colours.paper });
   context.fillRect(0, 0, canvas.width, canvas.height);
-  context.setTransform(
-    PICTURE_SCALE,
-    0,
-    0,
-    PICTURE_SCALE,
-    2 * em * PICTURE_SCALE,
-    2.5 * em * PICTURE_SCALE,
-  );
+  context.scale(PICTURE_SCALE, PICTURE_SCALE);
+  context.translate(2 * em, above);
   plane.ghost = [];
   surface.refresh(PICTURE_SCALE);
   context.drawImage(surface.canvas, 0, 0, width, height);
@@ -40,23 +41,25 @@ export function asPicture(plane, { data, step, loss }) {
   surface.refresh();
   Object.assign(context, { font: surface.font, textBaseline: "middle" });
   const [middle, half] = [(box.left + box.right) / 2, (box.right - box.left) / 2];
-  for (const y of [0, 1]) {
-    const left = box.left + y * half;
+  const room = (2 * half) / columns;
+  data.classes.forEach((_, y) => {
+    const left = box.left + (y % columns) * room;
+    const level = (0.5 - 1.5 * (keyRows - Math.floor(y / columns))) * em;
     context.beginPath();
-    traceMarker(context, y, left + 0.5 * em, -em, 0.35 * em);
+    traceMarker(context, y, left + 0.5 * em, level, 0.35 * em);
     Object.assign(context, { fillStyle: classColour(surface, y) }).fill();
-    Object.assign(context, { fillStyle: colours.ink }).fillText(
-      className(data, y),
-      left + 1.3 * em,
-      -em,
-      half - 2 * em,
-    );
-  }
+    context.fillStyle = colours.ink;
+    context.fillText(className(data, y), left + 1.3 * em, level, room - 2 * em);
+  });
+  const [across, up] = findAll(plane.root, ".across, .up")
+    .map((axis) => axis.textContent)
+    .reverse();
+  const caption = word("lab.picture_caption", { step: grouped(step), loss: nats(loss) });
   context.textAlign = "center";
-  context.fillText(data.features[0], middle, height + 0.7 * em, 2 * half);
-  context.fillText(`step ${step}, loss ${nats(loss)}`, middle, height + 2.7 * em);
+  context.fillText(across, middle, height + 0.7 * em, 2 * half);
+  context.fillText(caption, middle, height + 2.7 * em);
   context.rotate(-Math.PI / 2);
-  context.fillText(data.features[1], -(box.top + box.bottom) / 2, -0.6 * em, 2 * half);
+  context.fillText(up, -(box.top + box.bottom) / 2, -0.6 * em, 2 * half);
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
@@ -68,7 +71,7 @@ export function asCsv(data) {
     return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
   };
   const rows = data.points.map((point) => [
-    ...(point.values ?? inOwnUnits(data, point, 8)),
+    ...(point.values ?? inOwnUnits(data, point, 7)),
     cell(data.classes[point.y]),
   ]);
   const header = [...data.features, data.label || "class"].map(cell);
@@ -76,53 +79,35 @@ export function asCsv(data) {
   return `\ufeff${[header, ...rows].map((row) => row.join(",")).join("\r\n")}\r\n`;
 }
 
-/** Each layer as JAX has it: w is (out, in). @param {import("../model/numerics.js").Net} net */
-function layersOf(net) {
-  return net.sizes.slice(1).map((count, below) => {
-    const units = Array.from({ length: count }, (_, unit) => {
-      const at = biasIndex(net, below + 1, unit);
-      return [...net.weights.subarray(at, at + 1 + net.sizes[below])];
-    });
-    return { w: units.map((unit) => unit.slice(1)), b: units.map((unit) => unit[0]) };
-  });
-}
-
-/** @param {Frame} frame */
-export function asWeights({ net, step, data: { features, classes, center, spread } }) {
-  const about = { format: 1, step, features, classes, center, spread, activation: net.activation };
-  return JSON.stringify({ ...about, layers: layersOf(net) }, null, 1);
-}
-
 /**
- * A script that retraces the run since it was last changed, up to the frame on show.
- * @param {string} template With a `$NAME` for each value.
- * @param {import("../model/runs.js").Run} run @param {Frame} frame
+ * A script that rebuilds the network on show from its weights, and only then trains it further.
+ * @param {string} template With a `$NAME` for each value. @param {import("./state.js").State} state
  */
-export function asScript(template, { origin, settings, data }, frame) {
-  const { learning_rate: rate, weight_decay: decay } = settings;
-  const from = origin.step < frame.step ? origin : frame;
-  const single = (/** @type {string} */ _, /** @type {unknown} */ value) =>
-    typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(9)) : value;
+export function asScript(template, state) {
+  const { data, settings } = state.run;
+  const { net, step } = shownFrame(state);
   /** @type {Record<string, unknown>} */
   const values = {
-    FEATURES: data.features,
-    CLASSES: data.classes,
-    CENTER: data.center,
-    SPREAD: data.spread,
-    ACTIVATION: from.net.activation,
-    RATE: rate,
-    DECAY: decay,
-    FIRST: from.step,
-    LAST: from === frame ? frame.step + FURTHER_STEPS : frame.step,
+    ...data,
+    ...settings,
+    classes: data.classes,
+    log: data.log ?? [false, false],
+    step,
+    layers: layersOf(net).map(({ w, b }) => [w.map((row) => row.map(single)), b.map(single)]),
+    x: data.points.map(({ x1, x2 }) => [x1, x2].map(single)),
+    y: data.points.map(({ y }) => y),
   };
-  /** @type {Record<string, unknown>} */
-  const arrays = {
-    LAYERS: layersOf(from.net).map(({ w, b }) => [w, b]),
-    X: data.points.map(({ x1, x2 }) => [x1, x2]),
-    Y: data.points.map(({ y }) => y),
-  };
-  // JSON's strings, numbers and lists are all Python's too, so a name can never become code.
-  return template.replace(/\$([A-Z]+)/g, (_, name) =>
-    name in values ? JSON.stringify(values[name]) : JSON.stringify(arrays[name], single),
-  );
+  return template.replace(/\$([A-Z][A-Z_1]*)/g, (_, name) => asPython(values[name.toLowerCase()]));
+}
+
+/** With the digits that float32 keeps. @param {number} value */
+function single(value) {
+  return Number(value.toPrecision(9));
+}
+
+/** JSON's strings and numbers are Python's too, so a name can never become code. @type {(value: unknown) => string} */
+function asPython(value) {
+  if (Array.isArray(value)) return `[${value.map(asPython).join(", ")}]`;
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return value === null ? "None" : JSON.stringify(value);
 }

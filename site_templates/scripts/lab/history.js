@@ -3,7 +3,7 @@
 import { finish } from "../scheduler.js";
 import { classesPresent } from "../model/datasets.js";
 import { bestFrame } from "../model/outcomes.js";
-import { indexAtStep, scoreFrame, stepsOf } from "../model/runs.js";
+import { scoreFrame, stepsOf } from "../model/runs.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
 /** @typedef {import("./data.js").Data} Data */
@@ -68,7 +68,10 @@ export function withFrames(run, added, divergedAt) {
   const room = Math.floor(MOST_WEIGHTS / frames[0].net.weights.length);
   const longer = { ...run, frames, divergedAt: run.divergedAt ?? divergedAt };
   const most = Math.max(LEAST_FRAMES, Math.min(MOST_FRAMES, room));
-  return { ...longer, frames: thinned(frames, most, [bestFrame(longer), run.origin, added.at(-1)]) };
+  return {
+    ...longer,
+    frames: thinned(frames, most, [bestFrame(longer), run.origin, added.at(-1)]),
+  };
 }
 
 /**
@@ -88,11 +91,6 @@ export function thinned(frames, most, spared) {
     kept.splice(closest, 2);
   }
   return kept;
-}
-
-/** The last frame that is no later than a step. @param {Run} run @param {number} step */
-export function frameAt(run, step) {
-  return run.frames[indexAtStep(stepsOf(run), step)];
 }
 
 /** For questions about its scores alone. @param {Run} run @returns {Run} */

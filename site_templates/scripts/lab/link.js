@@ -3,11 +3,19 @@
 import { bestFrame } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
 import { Trainer } from "../model/training.js";
-import { classRange, isToy, makeData } from "./data.js";
+import { applies, classRange, isToy, makeData } from "./data.js";
 import { beginRun, thinned, withPast } from "./history.js";
 import { LINK_VERSION, linkQuery } from "./href.js";
 import { insist, packData, packFloats, unpackData, unpackFloats } from "./packing.js";
-import { NAMES, OWN, isAllowed, parseAmount, parseSetting, unusual, withDefaults } from "./settings.js";
+import {
+  NAMES,
+  OWN,
+  isAllowed,
+  parseAmount,
+  parseSetting,
+  unusual,
+  withDefaults,
+} from "./settings.js";
 import { freshRun, seededNet, shownFrame } from "./state.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -87,7 +95,8 @@ export function readLink(query, { files, own, controls }) {
 
   /** @type {Record<string, any>} */
   const given = {};
-  for (const name of NAMES.filter((name) => query.has(name))) {
+  const dataset = query.get("dataset") ?? RULES.knobs.dataset.default;
+  for (const name of NAMES.filter((name) => query.has(name) && applies(name, dataset))) {
     const value = (given[name] = parseSetting(name, query.get(name) ?? ""));
     insist(isAllowed(name, value) || (name === "dataset" && files.has(given[name])), name);
   }
@@ -140,7 +149,10 @@ function readLinkedRun(query, settings, data, step) {
   square.set(kept?.subarray(1 + count) ?? []);
   const memory = kept ? { count: kept[0], mean: kept.slice(1, 1 + count), square } : undefined;
   const run = beginRun(settings, data, { step, net, memory }, step ? start : net);
-  const origin = { ...run.origin, hopping: new Trainer(run.origin, data.points, settings).hopping() };
+  const origin = {
+    ...run.origin,
+    hopping: new Trainer(run.origin, data.points, settings).hopping(),
+  };
   const scores = unpackFloats(query.get("past") ?? "", "past");
   const past = Array.from({ length: scores.length / 3 }, (_, i) => {
     const [earlier, loss, testLoss] = scores.subarray(3 * i);

@@ -52,7 +52,9 @@ export function readFirstLink(query, { files, own, controls }, { first, rows, sc
   /** @type {Record<string, any>} */
   const given = {};
   for (const [key, text] of query) {
-    const [rules, value] = Object.hasOwn(NUMBERS, key) ? [NUMBERS, parseAmount(text)] : [words, text];
+    const [rules, value] = Object.hasOwn(NUMBERS, key)
+      ? [NUMBERS, parseAmount(text)]
+      : [words, text];
     insist(Object.hasOwn(rules, key) && rules[key](/** @type {never} */ (value)), key);
     given[key] = value;
   }
@@ -84,7 +86,11 @@ export function readFirstLink(query, { files, own, controls }, { first, rows, sc
     own = { ...("points" in given ? withPoints(plain, points, []) : plain), name: OWN, note: "" };
     Object.assign(settings, { dataset: OWN, noise: given.noise || null });
   }
-  const run = freshRun(settings, makeData(settings, own, files), bakedStart ? null : { ...seeded, weights });
+  const run = freshRun(
+    settings,
+    makeData(settings, own, files),
+    bakedStart ? null : { ...seeded, weights },
+  );
   const row = bakedStart && !given.live && findBaked(rows, settings);
   const steps = row ? schedules[row.schedule] : [0];
   const step = steps[indexAtStep(steps, given.step ?? Infinity)];

@@ -57,7 +57,17 @@ export function packData(data) {
     view.setUint8(POINT_BYTES * i + 8, y);
   });
   const counts = [points.length, test.length];
-  const about = { features, label, classes, center, spread, log, edge, private: data.private, counts };
+  const about = {
+    features,
+    label,
+    classes,
+    center,
+    spread,
+    log,
+    edge,
+    private: data.private,
+    counts,
+  };
   return {
     about: asText(new TextEncoder().encode(JSON.stringify(about))),
     points: asText(new Uint8Array(view.buffer)),

@@ -1,8 +1,8 @@
 // Holds the lab's state and those before it, and keeps the run supplied with frames.
 
 import { Timeline } from "../controls/timeline.js";
-import { stepsOf } from "../model/runs.js";
-import { canTrain, frameAt } from "./history.js";
+import { frameAt, stepsOf } from "../model/runs.js";
+import { canTrain } from "./history.js";
 import { SPEEDS, frameGap } from "./pace.js";
 import { isCatchingUp } from "./state.js";
 import { Supply } from "./supply.js";
@@ -27,6 +27,8 @@ export class Session {
   /** When a playing run may next be made longer. */
   due = 0;
   planned = false;
+  /** Whether any state has been drawn yet. */
+  seen = false;
   /** Whether the timeline is being told of the state, and not the other way round. */
   telling = false;
 
@@ -38,7 +40,8 @@ export class Session {
     this.state = state;
     this.supply = new Supply(figure, rows, (run, longer) => this.receive(run, longer));
     this.timeline = new Timeline(figure.root, () => {
-      if (!this.telling) this.show({ ...this.state, step: this.timeline.steps[this.timeline.index] });
+      if (!this.telling)
+        this.show({ ...this.state, step: this.timeline.steps[this.timeline.index] });
     });
     this.timeline.source = {
       train: () => this.pump(),
@@ -99,6 +102,7 @@ export class Session {
     this.planned = true;
     requestAnimationFrame(() => {
       this.planned = false;
+      this.seen = true;
       this.views.forEach((view) => view());
     });
   }

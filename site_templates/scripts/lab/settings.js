@@ -41,7 +41,13 @@ export function differences(a, b) {
 export function withDefaults(given) {
   const defaults = Object.fromEntries(NAMES.map((name) => [name, RULES.knobs[name].default]));
   const learning_rate = RULES.usualRates[given.optimizer ?? defaults.optimizer];
-  return /** @type {Settings} */ ({ ...defaults, learning_rate, ...given });
+  const settings = /** @type {Settings} */ ({ ...defaults, learning_rate, ...given });
+  return settings.noise === usualNoise(settings.dataset) ? { ...settings, noise: null } : settings;
+}
+
+/** @param {string} dataset */
+export function usualNoise(dataset) {
+  return Object.hasOwn(RULES.noises, dataset) ? RULES.noises[dataset] : 0;
 }
 
 /** @param {Name} name @param {any} value */

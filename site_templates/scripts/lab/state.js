@@ -5,10 +5,10 @@ import { finish } from "../scheduler.js";
 import { withPoints } from "../model/datasets.js";
 import { startingNet } from "../model/random.js";
 import { RULES } from "../model/rules.js";
-import { scoreFrame } from "../model/runs.js";
+import { frameAt, scoreFrame } from "../model/runs.js";
 import { classRange, isNameless, makeData, withClasses } from "./data.js";
-import { beginRun, branchRun, canTrain, frameAt } from "./history.js";
-import { OWN, differences } from "./settings.js";
+import { beginRun, branchRun, canTrain } from "./history.js";
+import { OWN, differences, withDefaults } from "./settings.js";
 
 /** @typedef {import("./data.js").Data} Data */
 /** @typedef {import("./history.js").Frame} Frame */
@@ -74,7 +74,7 @@ function settled({ run, own, files }, change) {
   if (given && dataset !== run.settings.dataset)
     Object.assign(settings, { noise: null, classes: given.classes.length });
   const [least, most] = classRange(dataset, given);
-  return { ...settings, classes: Math.min(most, Math.max(least, settings.classes)) };
+  return withDefaults({ ...settings, classes: Math.min(most, Math.max(least, settings.classes)) });
 }
 
 /** Whether a change can be made in mid-run. @param {State} state @param {Partial<Settings>} change */
@@ -133,6 +133,11 @@ export function editPoints(state, points) {
 
 /** Start afresh on other points of the reader's. @param {State} state @param {Data} own @returns {State} */
 export function takeData(state, own) {
-  const settings = { ...state.run.settings, dataset: OWN, noise: null, classes: own.classes.length };
+  const settings = {
+    ...state.run.settings,
+    dataset: OWN,
+    noise: null,
+    classes: own.classes.length,
+  };
   return { ...state, own, run: freshRun(settings, own), step: 0, ghost: null };
 }

@@ -53,7 +53,11 @@ export function readTable(rows, { header, decimal, columns }, names, { mostClass
   const body = rows.slice(+header);
   const long = body.find(({ cells }) => cells.slice(names.length).some(Boolean));
   if (long)
-    throw new Refusal("ragged", { line: long.line, found: long.cells.length, wanted: names.length });
+    throw new Refusal("ragged", {
+      line: long.line,
+      found: long.cells.length,
+      wanted: names.length,
+    });
   const whole = body.filter(({ cells }) => !columns.some((column) => isMissing(cells[column])));
   if (whole.length < 2) throw new Refusal("few");
 

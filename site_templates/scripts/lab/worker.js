@@ -30,7 +30,7 @@ function trainSlice({ from, recipe, until }) {
   const deadline = performance.now() + SLICE_MS;
   const trainer = new Trainer(from, data.points, recipe);
   const frames = [];
-  for (let last = from, late = false; !late && last.step < until; ) {
+  for (let last = from, late = false; !late && last.step < until;) {
     const goal = Math.min(until, last.step + frameGap(last.step));
     // A frame that ends early still ends after an odd number of steps.
     while (trainer.step < goal && !(late && (trainer.step - last.step) % 2)) {

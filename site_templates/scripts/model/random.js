@@ -1,10 +1,8 @@
 // The page's random numbers. A link names a seed, so these must never change.
 
-import { withPoints } from "./datasets.js";
 import { layerSizes } from "./networks.js";
 import { firstWeight, scatterWeights } from "./numerics.js";
 import { RULES } from "./rules.js";
-import { sizesOf } from "../lab/settings.js";
 
 const DRAWS_BLOCK = 2048;
 const THREEFRY_TURNS = [[17, 29, 16, 24], [13, 15, 26, 6]]; // prettier-ignore
@@ -91,28 +89,4 @@ export function startingNet({ seed, hidden, activation, features, classes = 2, i
     init_scale,
   );
   return { sizes, activation, weights, features: features ?? undefined };
-}
-
-/** @param {import("../lab/settings.js").Settings} settings @returns {import("./numerics.js").Net} */
-export function drawStart(settings) {
-  const { activation, start } = settings;
-  const sizes = sizesOf(settings);
-  return {
-    sizes,
-    activation,
-    weights: scatterWeights(sizes, RULES.spreads[activation], normalStream(start)),
-  };
-}
-
-/**
- * The dataset with the reader's points and noise. Edited points have no test set to go with them.
- * @param {import("./datasets.js").Dataset} data @param {import("../lab/settings.js").Settings} settings
- */
-export function alteredData(data, { points, noise }) {
-  const chosen = points ? { ...withPoints(data, points, []), note: "" } : data;
-  if (!noise) return chosen;
-  const normal = normalStream(2 ** 31);
-  /** @param {import("./datasets.js").Point} point */
-  const jitter = ({ x1, x2, y }) => ({ x1: x1 + noise * normal(), x2: x2 + noise * normal(), y });
-  return withPoints(chosen, chosen.points.map(jitter), chosen.test.map(jitter));
 }

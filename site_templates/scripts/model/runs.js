@@ -78,7 +78,7 @@ export function stepsOf(run) {
   return run.frames.map(({ step }) => step);
 }
 
-/** The frame that a run shows at a step. @param {Run} run @param {number} step */
+/** The frame that a run shows at a step. @template {Run} R @param {R} run @param {number} step @returns {R["frames"][number]} */
 export function frameAt(run, step) {
   return run.frames[indexAtStep(stepsOf(run), step)];
 }

@@ -1,0 +1,62 @@
+// Draws a state: the plane, the network, the chart and the read-outs.
+
+import { readouts } from "../controls/player.js";
+import { fill, input, part } from "../dom.js";
+import { LossChart } from "../draw/chart.js";
+import { Diagram } from "../draw/diagram.js";
+import { Plane } from "../draw/plane.js";
+import { grouped, percent } from "../format.js";
+import { RULES } from "../model/rules.js";
+import { frameAt } from "../model/runs.js";
+import { word } from "../words.js";
+import { isNameless } from "./data.js";
+import { withPast } from "./history.js";
+import { isOffered } from "./knobs.js";
+import { isCatchingUp, shownFrame } from "./state.js";
+
+export class View {
+  /** @param {HTMLElement} root @param {Required<import("../draw/diagram.js").Options>} actions */
+  constructor(root, actions) {
+    this.root = root;
+    this.actions = actions;
+    this.plane = new Plane(part(root, "plane"));
+    this.chart = new LossChart(part(root, "loss-chart"));
+    this.diagram = new Diagram(root, this.plane);
+  }
+
+  /** @param {import("./state.js").State} state */
+  show(state) {
+    const { root, plane, actions } = this;
+    const { run, ghost, test } = state;
+    const { data } = run;
+    input(root, "test").checked = test;
+    // The old picture stays until the new run has moved, so that step 0 does not flash past.
+    if (plane.data && run.frames.length === 1 && isCatchingUp(state)) return;
+    const frame = shownFrame(state);
+    const switches = isOffered(state, "feature_map");
+    this.diagram.options = {
+      toggle: switches ? actions.toggle : undefined,
+      edit: isOffered(state, "weights") ? actions.edit : undefined,
+    };
+    plane.setData(data, test);
+    plane.show(frame.net, ghost ? frameAt(ghost, frame.step).net : undefined);
+    this.diagram.show(frame.net, data, switches ? RULES.features : undefined);
+    this.chart.show(withPast(run), frame, ghost && withPast(ghost));
+
+    const edge = data.edge ?? RULES.edge;
+    const outside = data.points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
+    const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
+    const batches = Math.ceil(data.points.length / (run.settings.batch_size ?? Infinity));
+    fill(root, {
+      ...readouts(run, frame),
+      epoch: String(Math.floor(frame.step / (batches || 1))),
+      majority: percent(Math.max(...data.shares)),
+      note: `${data.note} ${beyond}`.trim(),
+    });
+    root.classList.toggle("has-test", data.test.length > 0);
+    root.classList.toggle("has-note", !isNameless(data));
+    root.classList.toggle("has-ghost", ghost !== null);
+    root.classList.toggle("has-batches", batches > 1);
+    root.classList.toggle("at-start", frame.step === 0);
+  }
+}
