@@ -8,11 +8,8 @@ from jaxboundary.core.initialization import first_layer_spread
 from jaxboundary.core.optimizers import MOMENTUM
 from jaxboundary.experiments.outcomes import HOPPING, NOISE, ROUNDING, SOLVED
 from jaxboundary.plots.palette import SHAPES, UNDECIDED, WASH
-from jaxboundary.site.reading.config import MOST_RATE, MOST_WIDTH
+from jaxboundary.site.knobs import LAB_RULES
 from jaxboundary.site.reading.userdata import MOST_TEST, MOST_TRAINING
-
-LIVE_OPTIMIZERS = ("gd", "momentum", "adam")
-"""Those that the page can train with."""
 
 RULES = {
     "edge": EXTENT[1],
@@ -29,11 +26,7 @@ RULES = {
     "wash": WASH,
     "shapes": list(SHAPES.values()),
     "spreads": {name: first_layer_spread(name) for name in ACTIVATIONS},
-    "mostWidth": MOST_WIDTH,
-    "mostLayers": 4,
-    "mostRate": MOST_RATE,
-    "mostDecay": 1,
-    "mostNoise": 1,
     "mostPoints": MOST_TRAINING + MOST_TEST,
+    **LAB_RULES,
 }
 """What the scripts take from Python. `scripts/model/rules.js` says what each is."""

@@ -23,11 +23,9 @@ import { word } from "../scripts/words.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function labFigure(figure) {
-  /** @type {Catalogue} */
-  const catalogue = JSON.parse(figure.root.dataset.catalogue ?? "");
-  const chunks = catalogue.files.map((_, i) => `data-${i}`);
-  void figure.request(chunks, (...loaded) => {
-    const files = new Map(catalogue.files.map((name, i) => [name, readDataset(loaded[i])]));
+  const names = figure.chunks.filter((name) => name.startsWith("data-"));
+  void figure.request(["catalogue", ...names], (/** @type {Catalogue} */ catalogue, ...chunks) => {
+    const files = new Map(chunks.map((chunk) => [chunk.name, readDataset(chunk)]));
     const start = stateOfLink(catalogue.start, { files, own: null, controls: null }, catalogue);
     wire(figure, catalogue, new Session(figure, catalogue.rows, start));
   });

@@ -10,8 +10,6 @@ import { offerPresenting } from "./page/presenting.js";
 import { bringIntoView } from "./page/scrolling.js";
 import { word } from "./words.js";
 
-/** The state of a history entry whose address a figure has already followed, or wrote itself. */
-const VISITED = "visited";
 /** @type {Map<Element, Figure>} */
 const awake = new Map();
 
@@ -41,7 +39,8 @@ function followLabLink(scroll) {
   if (!root) return;
   wake(root, location.hash);
   if (scroll) bringIntoView(root, null);
-  history.replaceState(VISITED, "");
+  // An entry with a state has been followed before, so going back to it keeps the reader's place.
+  history.replaceState(history.state ?? {}, "");
 }
 
 embedFigure();
@@ -57,7 +56,7 @@ const nearScreen = new IntersectionObserver(
   { rootMargin: "400px" },
 );
 findAll(document, "[data-figure]").forEach((root) => nearScreen.observe(root));
-addEventListener("hashchange", () => followLabLink(history.state !== VISITED));
+addEventListener("hashchange", () => followLabLink(history.state === null));
 followLabLink(true);
 
 document.addEventListener("click", (event) => {

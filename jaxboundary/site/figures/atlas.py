@@ -21,7 +21,7 @@ from jaxboundary.site.baking.labels import checked_labels, coordinates, setting_
 from jaxboundary.site.baking.packing import pack_data, pack_ends, pack_run
 from jaxboundary.site.baking.paper import WIDTH
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.rules import LIVE_OPTIMIZERS
+from jaxboundary.site.knobs import LIVE_OPTIMIZERS
 
 MOST_CELLS = 400
 """On the wall at once."""

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.site.links import lab_link
+from jaxboundary.site.links import in_sweep, lab_link
 from jaxboundary.site.mistakes import BUILT_IN, MistakeError, Place, calling_place, unknown
 from jaxboundary.site.training.study import Study
 from jaxboundary.site.writing.placing import Copy
@@ -55,7 +55,11 @@ class Prose:
 
     def lab_link(self, run: Any = None, **settings: Any) -> str:
         """The address that opens the lab on a run, or with some settings."""
-        return lab_link(None if run is None else next(iter(self.study.runs(run))).model, **settings)
+        model = None if run is None else next(iter(self.study.runs(run))).model
+        known: Any = self.study.environment.globals
+        files = [data.name for data in known["own"]]
+        baked = model is not None and in_sweep(model, known["config"].axes, files)
+        return lab_link(model, files=files, baked=baked, **settings)
 
 
 def aim(sections: Sequence[tuple[Place, str]], copies: Sequence[Copy]) -> list[Markup]:

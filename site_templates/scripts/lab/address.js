@@ -30,8 +30,13 @@ export class Address {
   constructor({ id, form }, session) {
     this.start = `#${id}?`;
     this.session = session;
-    for (const use of ["click", "input", "keydown"])
+    for (const use of ["click", "input"])
       form.addEventListener(use, () => (this.entry ? this.plan() : this.claim()), true);
+    form.addEventListener(
+      "keydown",
+      ({ key }) => this.entry || key === "Tab" || this.claim(),
+      true,
+    );
     addEventListener("popstate", () => this.leave());
     addEventListener("pagehide", () => this.keep());
     session.views.push(() => this.plan());
@@ -46,6 +51,7 @@ export class Address {
   claim() {
     this.entry = history.state?.lab ?? Math.random().toString(36).slice(2);
     history.replaceState({ lab: this.entry }, "");
+    if (!location.hash.startsWith(this.start)) this.write();
     this.plan();
   }
 

@@ -54,7 +54,7 @@ export function branchRun(run, frame, { settings = run.settings, data = run.data
   return {
     ...next,
     frames: [...run.frames.filter((earlier) => earlier.step < step), next.origin],
-    past: run.past,
+    past: run.past.filter((earlier) => earlier.step < step),
     edited: Boolean(net) || data !== run.data || (run.edited && run.origin.step === step),
     changedAt: step,
   };
@@ -95,7 +95,8 @@ export function thinned(frames, most, spared) {
 
 /** For questions about its scores alone. @param {Run} run @returns {Run} */
 export function withPast(run) {
-  return run.past.length ? { ...run, frames: [...run.past, ...run.frames] } : run;
+  const frames = [...run.past, ...run.frames].sort((a, b) => a.step - b.step);
+  return run.past.length ? { ...run, frames } : run;
 }
 
 /** It needs two classes, and stops for good at a number too large for float32. @param {Run} run @param {Frame} from */

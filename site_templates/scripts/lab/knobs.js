@@ -4,7 +4,7 @@ import { button, fill, find, findAll, onNumber, part, showValue, stamp } from ".
 import { RULES } from "../model/rules.js";
 import { word } from "../words.js";
 import { applies, classRange } from "./data.js";
-import { OWN, unusual, usualNoise } from "./settings.js";
+import { OWN, ownNoise, unusual } from "./settings.js";
 
 /** @typedef {import("./settings.js").Settings} Settings */
 /** @typedef {import("./state.js").State} State */
@@ -72,7 +72,7 @@ function dialOf({ run: { settings, data } }, name) {
     const [fewest, largest] = classRange(dataset, data);
     return { value, stops: wholeNumbers(fewest, largest), off: fewest === largest };
   }
-  if (name === "noise") return { value: value ?? usualNoise(dataset), stops };
+  if (name === "noise") return { value: value ?? Number(ownNoise(settings).toPrecision(2)), stops };
   if (name === "batch_size")
     return { value, stops: [...stops.filter((size) => size < data.points.length), Infinity] };
   if (!applies(name, dataset))

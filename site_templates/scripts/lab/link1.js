@@ -16,7 +16,6 @@ import { findBaked } from "./supply.js";
  * @typedef {object} Catalogue What the build baked for the lab.
  * @property {string} start The link to the run that it opens with.
  * @property {Partial<import("./settings.js").Settings>} first What a version 1 link leaves out.
- * @property {string[]} files The names of the site's own datasets.
  * @property {import("./supply.js").Row[]} rows
  * @property {number[][]} schedules The steps of the rows' frames.
  */

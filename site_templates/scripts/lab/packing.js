@@ -1,6 +1,6 @@
 // Numbers and points as text for a link: little-endian float32, in URL-safe base 64.
 
-import { withPoints } from "../model/datasets.js";
+import { edgeFor, withPoints } from "../model/datasets.js";
 import { RULES } from "../model/rules.js";
 import { emptyPlane } from "./data.js";
 
@@ -108,7 +108,9 @@ export function unpackData(aboutText, pointsText) {
     all.every(({ x1, x2, y }) => Number.isFinite(x1 + x2) && y < data.classes.length),
     "points",
   );
-  return withPoints(data, all.slice(0, training), all.slice(training));
+  const unscaled = String([data.center, data.spread]) === "0,0,1,1";
+  const edge = data.edge ?? (unscaled ? edgeFor(all) : undefined);
+  return withPoints({ ...data, edge }, all.slice(0, training), all.slice(training));
 }
 
 /** @param {string} text @param {string} key */

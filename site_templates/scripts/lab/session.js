@@ -129,7 +129,8 @@ export class Session {
     const { state, timeline } = this;
     const end = longer.frames[longer.frames.length - 1];
     if (run !== state.run) return this.pump();
-    if (isCatchingUp(state) || end.baked) return this.show({ ...state, run: longer });
+    if (isCatchingUp(state) || longer.origin !== run.origin)
+      return this.show({ ...state, run: longer });
     if (timeline.playing && timeline.atEnd) this.show({ ...state, run: longer, step: end.step });
     else this.pump();
   }

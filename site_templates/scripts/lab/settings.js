@@ -1,6 +1,7 @@
 // A run's settings, under Python's names. `RULES.knobs` says what each may be.
 
 import { RULES } from "../model/rules.js";
+import { usualNoise } from "../model/toys.js";
 
 /**
  * @typedef {object} Settings
@@ -42,12 +43,12 @@ export function withDefaults(given) {
   const defaults = Object.fromEntries(NAMES.map((name) => [name, RULES.knobs[name].default]));
   const learning_rate = RULES.usualRates[given.optimizer ?? defaults.optimizer];
   const settings = /** @type {Settings} */ ({ ...defaults, learning_rate, ...given });
-  return settings.noise === usualNoise(settings.dataset) ? { ...settings, noise: null } : settings;
+  return settings.noise === ownNoise(settings) ? { ...settings, noise: null } : settings;
 }
 
-/** @param {string} dataset */
-export function usualNoise(dataset) {
-  return Object.hasOwn(RULES.noises, dataset) ? RULES.noises[dataset] : 0;
+/** The noise that a dataset has unless it is given another. @param {Settings} settings */
+export function ownNoise({ dataset, classes }) {
+  return Object.hasOwn(RULES.noises, dataset) ? usualNoise(dataset, classes) : 0;
 }
 
 /** @param {Name} name @param {any} value */

@@ -31,6 +31,19 @@ export function findBaked(rows, settings) {
   );
 }
 
+/** A frame that came in a link stays, among the baked ones. @param {Run} run @param {import("../model/runs.js").Run} read */
+function withBaked(run, { frames, divergedAt, outcome }) {
+  const last = frames[frames.length - 1];
+  const baked = frames.map((frame) => {
+    const hopping = Number(frame === last && outcome === "unstable");
+    return { ...frame, baked: true, hopping };
+  });
+  const linked = run.frames.filter(({ step }) => step > 0);
+  const others = baked.filter(({ step }) => step !== linked[0]?.step);
+  const past = run.past.filter(({ step }) => step > last.step);
+  return withFrames({ ...run, frames: others, origin: baked[0], past }, linked, divergedAt);
+}
+
 export class Supply {
   /** @type {Worker | null} */
   worker = null;
@@ -54,7 +67,7 @@ export class Supply {
   /** Load a run's baked frames. False if it has none, or has them already. @param {Run} run */
   load(run) {
     const { settings, data, frames } = run;
-    const untouched = frames.length === 1 && frames[0].step === 0 && !frames[0].baked && !run.start;
+    const untouched = frames.length === 1 && !frames[0].baked && !run.start && !run.changedAt;
     const row = untouched && findBaked(this.rows, settings);
     if (run === this.loading) return true;
     this.loading = row ? run : null;
@@ -64,11 +77,8 @@ export class Supply {
     if (!row) return false;
     void this.figure.request([row.chunk], (chunk) => {
       const packed = chunk.runs[row.widths.findIndex((baked) => same(baked, settings.width))];
-      const { frames, divergedAt, outcome } = readRun(packed, data);
-      const baked = frames.map((frame) => ({ ...frame, baked: true }));
-      if (outcome === "unstable") baked[baked.length - 1].hopping = 1;
       this.loading = null;
-      this.deliver(run, { ...run, frames: baked, origin: baked[0], divergedAt });
+      this.deliver(run, withBaked(run, readRun(packed, data)));
     });
     return true;
   }

@@ -15,12 +15,15 @@
  * @property {number} wash How much of a class's colour a certain heatmap takes.
  * @property {number[][][]} shapes Each class's marker: corners in radii, or none for a circle.
  * @property {Record<string, number>} spreads The first layer's starting spread, by activation.
- * @property {number} mostWidth
- * @property {number} mostLayers
- * @property {number} mostRate
- * @property {number} mostDecay
- * @property {number} mostNoise
  * @property {number} mostPoints
+ * @property {Record<string, Knob>} knobs The lab's settings.
+ * @property {string[]} controls All that a link to the lab may show or hide.
+ * @property {Record<string, number>} usualRates By optimiser.
+ * @property {Record<string, number>} mostClasses By toy dataset.
+ */
+/**
+ * @typedef {{default: any, least: number, most: number, choices: string[] | null, restarts: boolean,
+ *   group: string, whole: boolean, longest: number | null, stops: number[]}} Knob As in site/knobs.py.
  */
 
 /** @type {Rules} A worker has no page to read them from, and assigns those that it is sent. */
