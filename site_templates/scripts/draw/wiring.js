@@ -11,7 +11,7 @@ const MOST_WIRES = 160;
 const LARGEST_PITCH = 5.4;
 const WANTED_PITCH = 2.2;
 /** Of the width that a hidden layer has, the most that its units may take from its wires. */
-const FILL = 0.74;
+const FILL = 0.7;
 
 /**
  * Inputs on the left and outputs on the right, filling a box. A wide layer wraps into columns.
@@ -22,7 +22,7 @@ export function layOut(sizes, box, em) {
   const last = sizes.length - 1;
   const largest = Math.min(LARGEST_PITCH * em, (FILL * width) / sizes.length);
   const [first, final] = [0, last].map((layer) => Math.min(largest, height / sizes[layer]));
-  const room = (width - first - final) / Math.max(1, last - 1);
+  const room = (width - (first + final) / 2) / last;
   return sizes.map((count, layer) => {
     const hidden = layer > 0 && layer < last;
     /** @param {number} columns */
@@ -35,7 +35,7 @@ export function layOut(sizes, box, em) {
     const side = Math.round(pitch - clamp(0.16 * pitch, 1.5, em));
     const rows = Math.ceil(count / columns);
     const across = hidden
-      ? box.left + first + (layer - 0.5) * room - ((columns - 1) * pitch + side) / 2
+      ? box.left + first / 2 + layer * room - ((columns - 1) * pitch + side) / 2
       : layer
         ? box.right - side
         : box.left;

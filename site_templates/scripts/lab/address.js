@@ -59,7 +59,8 @@ export class Address {
     clearTimeout(this.timer);
     if (!this.entry) return;
     this.left.delete(this.entry);
-    this.left = new Map([...this.left, [this.entry, this.session.state]].slice(-MOST_ENTRIES));
+    this.left.set(this.entry, this.session.state);
+    for (const old of [...this.left.keys()].slice(0, -MOST_ENTRIES)) this.left.delete(old);
     this.entry = null;
   }
 

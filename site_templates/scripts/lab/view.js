@@ -1,7 +1,7 @@
 // Draws a state: the plane, the network, the chart and the read-outs.
 
 import { readouts } from "../controls/player.js";
-import { fill, input, part } from "../dom.js";
+import { fill, findAll, input, part } from "../dom.js";
 import { LossChart } from "../draw/chart.js";
 import { Diagram } from "../draw/diagram.js";
 import { Plane } from "../draw/plane.js";
@@ -22,6 +22,13 @@ export class View {
     this.plane = new Plane(part(root, "plane"));
     this.chart = new LossChart(part(root, "loss-chart"));
     this.diagram = new Diagram(root, this.plane);
+    this.diagram.overlays.push(() => {
+      findAll(part(root, "widths"), ".stepper").forEach((stepper, i) => {
+        const units = this.diagram.layers[i + 1] ?? this.diagram.inputs;
+        const middle = (units[0].left + units[units.length - 1].right) / 2;
+        stepper.style.setProperty("--at", `${middle}px`);
+      });
+    });
   }
 
   /** @param {import("./state.js").State} state */
