@@ -81,7 +81,8 @@ export function advise(state) {
       gentler(state),
     );
   if (overfits(run, frame)) return overfitted(state);
-  return say(describeOutcome(run, frame), isSolved(frame.balanced) ? "good" : "");
+  const unsolved = word("lab.status.unsolved", { goal: percent(RULES.solved) });
+  return say(describeOutcome(run, frame) || unsolved, isSolved(frame.balanced) ? "good" : "");
 }
 
 /** Dead or saturated units, if they are what holds the run back. @param {State} state @param {boolean} unstable */

@@ -175,7 +175,10 @@ export class TableDialog {
     ]
       .join(" ")
       .trim();
-    this.data = { ...withPoints({ ...emptyPlane(2), ...table.names, note }, points, test), private: true };
+    this.data = {
+      ...withPoints({ ...emptyPlane(2), ...table.names, note }, points, test),
+      private: true,
+    };
     const classes = table.names.classes.map((name, y) => {
       const count = [...points, ...test].filter((point) => point.y === y).length;
       return `${name} (${grouped(count)})`;

@@ -131,7 +131,6 @@ export function addKnobs(root, get, turn) {
     const state = get();
     const settings = /** @type {Record<string, any>} */ (state.run.settings);
     [...steppers, ...layers].forEach((update) => update());
-    fill(root, { layers: word("lab.layers", { count: settings.width.length }) });
     for (const select of selects) select.value = settings[select.name] ?? "";
     for (const control of findAll(root, "[data-control]"))
       control.hidden = !control.dataset.control?.split(" ").some((name) => isOffered(state, name));

@@ -42,6 +42,10 @@ export function offerSharing(root, session, plane, address, open) {
     dialog.showModal();
   });
   part(dialog, "controls").addEventListener("change", reset);
+  button(dialog, "hide-all").addEventListener("click", () => {
+    for (const box of boxes) box.checked = false;
+    reset();
+  });
   button(dialog, "link").addEventListener("click", async () => {
     const query = writeLink(shared());
     if (query.length > LONGEST_LINK) {
