@@ -1,0 +1,118 @@
+"""The loss of a lone neuron over its two weights, and walks down it, with the bias held at 0."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import jax
+import numpy as np
+from jax import Array
+from matplotlib.axes import Axes
+
+from jaxboundary.core.arguments import as_batch
+from jaxboundary.core.batches import Batch
+from jaxboundary.core.checks import InputError
+from jaxboundary.core.datasets import Dataset
+from jaxboundary.core.loss import loss
+from jaxboundary.core.network import Layer, Network
+from jaxboundary.core.step import Knobs, Method, State, begin, step
+from jaxboundary.data.points import Floats
+from jaxboundary.plots.palette import LIGHT
+from jaxboundary.site.baking.paper import label_chart
+from jaxboundary.site.baking.placed import Placed
+
+STEPS = 200
+RATES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70)
+"""Those that each optimiser may choose from. A call takes at most this many walks."""
+NEAR = 0.01
+"""A walk has arrived once its loss stays within this of the lowest."""
+LEVELS = np.arange(0.2, 4, 0.2)
+
+
+class Walk(NamedTuple):
+    """The two weights, (STEPS + 1, 2), and the loss, (STEPS + 1,), from the start on."""
+
+    weights: Floats
+    losses: Floats
+
+    def arrival(self, lowest: float) -> int | None:
+        """The step from which the loss stays near the lowest, if there is one."""
+        arrived = int(np.max(np.flatnonzero(self.losses > lowest + NEAR), initial=-1)) + 1
+        return arrived if arrived <= STEPS * 3 // 4 else None
+
+
+class Surface(NamedTuple):
+    """Points, and the weights where every walk starts."""
+
+    points: Batch
+    start: Floats
+
+    def walks(self, method: Method, rates: Sequence[float], seeds: Sequence[int] = (0,)) -> list[Walk]:
+        """A walk for each rate, or for each seed."""
+        # Every call has one shape, so that an optimiser is compiled once.
+        padded = [np.resize(rates, len(RATES)).astype("f4"), np.resize(seeds, len(RATES)).astype("u4")]
+        weights, losses = map(np.asarray, _walks(self.points, self.start, *padded, method))
+        return list(map(Walk, weights, losses))[: max(len(rates), len(seeds))]
+
+    def bottom(self) -> dict[str, Any]:
+        """The lowest place that plain descent finds at any rate."""
+        best = min(self.walks(Method(), RATES), key=lambda walk: walk.losses[-1])
+        return {"weights": best.weights[-1].tolist(), "loss": float(best.losses[-1])}
+
+    def narrowed(self, times: float) -> "Surface":
+        """With x₂ in units so many times smaller, and the same line to start from."""
+        stretch = np.array([1, times], np.float32)
+        points = self.points._replace(x=self.points.x * stretch[:, None])
+        return Surface(points, self.start / stretch)
+
+    def draw(self, ax: Axes, across: Sequence[float], up: Sequence[float]) -> None:
+        """Contours of the loss over these ranges of the weights."""
+        grid = np.meshgrid(np.linspace(*across[:2], 48), np.linspace(*up[:2], 48))
+        places = np.stack(grid, axis=-1).reshape(-1, 2).astype(np.float32)
+        losses = np.asarray(_losses(places, self.points)).reshape(48, 48)
+        ax.contour(*grid, losses, LEVELS, colors=LIGHT.muted, linewidths=0.5, alpha=0.6)
+        ax.set(xlim=across, ylim=up)
+        label_chart(ax, "w₁", "w₂")
+
+
+def surface_of(placed: Placed) -> Surface:
+    """The surface of a figure's run, which gives the points and the start."""
+    model = placed.run
+    net = model.run.at(0)
+    if net.hidden or net.classes > 2 or net.feature_map is not None:
+        raise InputError(
+            f"the {placed.kind} figure needs a lone neuron (width = 0) on two classes, "
+            "with no feature_map."
+        )
+    x, y = model.scale(model.points.x), model.points.y
+    data = Dataset(*(np.asarray(values, np.float32) for values in (x, y)))  # type: ignore[arg-type]
+    return Surface(as_batch(data, 2), np.asarray(net.layers[0].w[0]))
+
+
+def draw_walk(ax: Axes, weights: Floats, colour: str = LIGHT.ink) -> None:
+    """A dot for each step, from a ring at the start."""
+    ax.plot(*weights.T, ".-", color=colour, linewidth=0.9, markersize=3)
+    ax.plot(*weights[0], "o", color=colour, markerfacecolor=LIGHT.paper, markersize=5)
+
+
+def _neuron(weights: Array) -> Network:
+    return Network((Layer(weights[None], 0 * weights[:1]),), "linear")
+
+
+@jax.jit
+@partial(jax.vmap, in_axes=(0, None))
+def _losses(weights: Array, points: Batch) -> Array:
+    return loss(_neuron(weights), points)
+
+
+@partial(jax.jit, static_argnums=4)
+@partial(jax.vmap, in_axes=(None, None, 0, 0, None))
+def _walks(points: Batch, start: Array, rate: Array, seed: Array, method: Method) -> Any:
+    knobs = Knobs(rate, 0 * rate, 0 * rate, seed, jax.numpy.int32(STEPS))
+
+    def advance(state: State, _: None) -> tuple[State, tuple[Array, Array]]:
+        after: State = step(state, points, knobs, method)
+        held = after._replace(net=_neuron(after.net.layers[0].w[0]))
+        return held, (state.net.layers[0].w[0], loss(state.net, points))
+
+    return jax.lax.scan(advance, begin(_neuron(start), knobs, method), length=STEPS + 1)[1]
