@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, settings
 
 import jaxboundary as jb
 from jaxboundary.build import main
+from tests.site.authoring import Author
 from tests.tables import HOSTILE, hostile_table
 
 jax.config.update("jax_num_cpu_devices", 2)
@@ -46,6 +47,12 @@ def build(tmp_path_factory):
         return Result(status, out.getvalue(), err.getvalue())
 
     return run
+
+
+@pytest.fixture
+def author(build, tmp_path):
+    """An empty folder for an article of one's own."""
+    return Author(build, tmp_path / "mine")
 
 
 @pytest.fixture(scope="session")

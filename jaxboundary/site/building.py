@@ -10,6 +10,7 @@ from jaxboundary.site.checks import Survey
 from jaxboundary.site.delivery.publishing import check_folder, publish
 from jaxboundary.site.reading.config import Config, check_size
 from jaxboundary.site.reading.userdata import Own, read_sources
+from jaxboundary.site.reading.words import english_files
 from jaxboundary.site.writing.assets import Assets
 from jaxboundary.site.writing.page import Page
 
@@ -37,6 +38,12 @@ def build_site(
         survey.check_unused()
     for data in own if fresh else ():
         print(data.report, file=sys.stderr)
+    if page.language.locale.language != "en" and not page.language.translations:
+        where = f"words/{config.lang}.toml in your templates"
+        print(
+            f"The interface is in English. Translate {english_files()[0]} as {where}.",
+            file=sys.stderr,
+        )
     page.study.train(survey.wanted)
     print("Writing the article", file=sys.stderr)
     files = page.write()

@@ -1,69 +1,67 @@
+import os
+import subprocess
 from itertools import count
 
+import numpy as np
 import pytest
 
-from jaxboundary.site import building, cache
-from jaxboundary.site.cache import cached
-from tests.tables import hostile_table
+from jaxboundary.site import cache
+from jaxboundary.site.cache import Cache
 
 
 @pytest.fixture
 def make():
-    serial = count()
-    return lambda: {"first": b"x" * 50, "serial": b"%d" % next(serial)}
+    return count().__next__
 
 
 def test_an_entry_is_reused_only_for_the_same_inputs_and_tools(tmp_path, make, monkeypatch):
     folder = tmp_path / "cache"
-    serials = [cached(folder, inputs, make)["serial"] for inputs in ("a", "a", "b")]
-    monkeypatch.setattr(cache, "_toolchain", lambda: "another")
-    assert [*serials, cached(folder, "a", make)["serial"]] == [b"0", b"0", b"1", b"2"]
+    serials = [Cache(folder).remember(inputs, make) for inputs in ("a", "a", "b")]
+    monkeypatch.setattr(cache, "toolchain", lambda: "another")
+    assert [*serials, Cache(folder).remember("a", make)] == [0, 0, 1, 2]
     assert folder.stat().st_mode & 0o077 == 0
 
 
 def test_the_tools_are_the_code_the_versions_and_jaxs_settings(tmp_path, monkeypatch):
-    (tmp_path / "site").mkdir()
-    monkeypatch.setattr(cache, "__file__", tmp_path / "site" / "cache.py")
-    seen = {cache._toolchain.__wrapped__()}
+    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
+    seen = {cache.toolchain.__wrapped__()}
     for change in (
         lambda: (tmp_path / "core.py").write_text("changed"),
         lambda: monkeypatch.setattr(cache, "version", lambda name: "99"),
         lambda: monkeypatch.setenv("JAX_ENABLE_X64", "1"),
     ):
         change()
-        seen.add(cache._toolchain.__wrapped__())
+        seen.add(cache.toolchain.__wrapped__())
     assert len(seen) == 4
 
 
 def test_no_damaged_byte_changes_a_result(tmp_path):
-    files = {"first": b"x" * 20, "second": b"y"}
-    cached(tmp_path, "a", lambda: files)
+    Cache(tmp_path).put("a", np.arange(3))
     [entry] = tmp_path.iterdir()
     whole = entry.read_bytes()
+    assert Cache(tmp_path).get("a").tolist() == [0, 1, 2]
     for i in range(len(whole)):
         for damaged in (whole[:i], whole[:i] + bytes([whole[i] ^ 0xFF]) + whole[i + 1 :]):
             entry.write_bytes(damaged)
-            assert cached(tmp_path, "a", lambda: files) == files
+            assert Cache(tmp_path).get("a") is None
+
+
+@pytest.mark.parametrize("value", [subprocess.Popen, np.load, cache.digest, Cache])
+def test_an_entry_can_name_nothing_but_data(tmp_path, value):
+    Cache(tmp_path).put("a", value)
+    assert Cache(tmp_path).get("a") is None
 
 
 def test_an_unwritable_cache_costs_only_time(tmp_path, make):
     (tmp_path / "file").touch()
-    assert [cached(tmp_path / "file" / "cache", "a", make)["serial"] for _ in "12"] == [b"0", b"1"]
+    assert [Cache(tmp_path / "file" / "cache").remember("a", make) for _ in "12"] == [0, 1]
 
 
-@pytest.mark.parametrize("change", ["value", "name", "flag", "setting"])
-def test_a_build_bakes_again_after_any_change(build, own_site, tmp_path, monkeypatch, change):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(building, "bake", interrupt)
-    table, config = tmp_path / "copy.csv", tmp_path / "site.toml"
-    flags = ["--out", tmp_path / "site", "--quick", "--config", config, "--data", table]
-    flags += ["--features", "2", "3", "--label", "4"]
-    table.write_text(hostile_table(), encoding="utf-8")
-    config.write_text('title = "Only prose"')
-    assert build(*flags).status == 0
-    edits = {"value": ("Secret7,", "Secret7,-"), "name": ("mm", "cm")}
-    table.write_text(hostile_table().replace(*edits.get(change, ("", ""))), encoding="utf-8")
-    config.write_text("steps = 3000" if change == "setting" else "")
-    assert build(*flags, *["--no-cache"] * (change == "flag")).status == 130
+def test_past_its_limit_it_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 2500)
+    for age, key in enumerate("abc"):
+        Cache(tmp_path).put(key, bytes(1000))
+        os.utime(next(tmp_path.glob(f"{key}*")), (age, age))
+    Cache(tmp_path).get("a")
+    Cache(tmp_path).tidy()
+    assert [key for key in "abc" if Cache(tmp_path).get(key)] == ["a", "c"]

@@ -11,7 +11,7 @@ from jaxboundary.data.reading import read_file
 from jaxboundary.data.samples import Sample
 from jaxboundary.data.splitting import split_sample
 from jaxboundary.site.reading.config import Source
-from jaxboundary.site.reading.words import Language, Words, read_words
+from jaxboundary.site.reading.words import Language
 
 MOST_TRAINING = 2000
 MOST_TEST = 500
@@ -34,7 +34,7 @@ class Own(NamedTuple):
         """What the page and its links call it. Never the file's name, which may be private."""
         return self.sample.points.name
 
-    def summary(self, words: Words, language: Language) -> str:
+    def summary(self, language: Language) -> str:
         """Which rows are used, and how, in a sentence or two."""
         points, test = self.sample.points, len(self.sample.test or ())
         fewest, rarest = points.counts.min(), points.class_names[points.counts.argmin()]
@@ -46,7 +46,7 @@ class Own(NamedTuple):
         counts = {"rows": self.rows, "training": len(points), "test": test}
         counts |= {"dropped": self.dropped, "fewest": fewest}
         blanks = {key: language.number(count) for key, count in counts.items()}
-        return " ".join(words["rows"][key].format(name=rarest, **blanks) for key in keys)
+        return " ".join(language.words["rows"][key].format(name=rarest, **blanks) for key in keys)
 
 
 def read_sources(sources: Sequence[Source], seed: int) -> list[Own]:
@@ -75,7 +75,7 @@ def _account(points: Points, data: Own) -> list[str]:
     positive = f' Of these, the positive class is "{names[1]}".' if len(names) == 2 else ""
     return [
         f"Classes: {counts}.{positive}",
-        data.summary(read_words(None, "en"), Language("en")),
+        data.summary(Language("en")),
         f'The site will contain those rows\' values of "{first}", "{second}" and the label, and '
         "nothing else from the file, nor its path.",
     ]

@@ -1,11 +1,12 @@
 """The article's language: every word of the interface, and how numbers are written."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from babel import Locale, UnknownLocaleError
-from babel.numbers import format_decimal, format_percent, get_decimal_symbol
+from babel.numbers import format_decimal, format_percent, get_decimal_symbol, get_group_symbol
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.site.mistakes import BUILT_IN, MistakeError, unknown
@@ -16,10 +17,10 @@ PLURALS = {"zero", "one", "two", "few", "many", "other"}
 
 
 class Language:
-    """A tag such as "en" or "pt-BR", and the filters that write numbers as it does."""
+    """A tag such as "en" or "pt-BR", its words, and the filters that write numbers as it does."""
 
-    def __init__(self, tag: str) -> None:
-        self.tag = tag
+    def __init__(self, tag: str, folder: Path | None = None) -> None:
+        self.tag, self.folder = tag, folder
         try:
             self.locale = Locale.parse(tag, sep="-")
         except (ValueError, UnknownLocaleError):
@@ -27,6 +28,42 @@ class Language:
         if self.locale.language == "root" or not re.fullmatch(r"[a-zA-Z]{2,3}(-[a-zA-Z\d]+)*", tag):
             rule = 'lang must be a language tag such as "en", "de" or "pt-BR"'
             raise InputError(f"{rule}, but is {tag!r}.")
+
+    @cached_property
+    def translations(self) -> list[Path]:
+        """The author's files of words for it, from the most general."""
+        names = dict.fromkeys(["en", self.tag.partition("-")[0], self.tag]) if self.folder else {}
+        paths = [Path(self.folder or "", "words", f"{name}.toml") for name in names]
+        return list(filter(Path.is_file, paths))
+
+    @cached_property
+    def words(self) -> Words:
+        """The English, with the author's `words/LANG.toml` laid over it."""
+        words: Words = {}
+        for path in english_files():
+            words |= read_toml(path, read_text(path)).table
+        for path in self.translations:
+            front = read_toml(path, read_text(path))
+            words = _translated(words, front.table, front, ())
+        return words
+
+    def translate(self, text: str) -> str:
+        """A number, or one of the English words, as this language has it. Other text is kept."""
+        if re.fullmatch(r"[−+]?[\d,]*\.?\d+%?", text):
+            marks = get_group_symbol(self.locale), get_decimal_symbol(self.locale)
+            return text.translate(dict(zip(map(ord, ",."), marks, strict=True)))
+        return self._glossary.get(text, text)
+
+    @cached_property
+    def _glossary(self) -> dict[str, str]:
+        english = Language("en").words if self.translations else {}
+        return {
+            word: self.words[table][key]
+            for table in english
+            for key, word in english[table].items()
+            if isinstance(word, str) and word != self.words[table][key] and "{" not in word
+            if isinstance(self.words[table][key], str)
+        }
 
     def number(self, value: float, decimals: int | None = None) -> str:
         """With grouped thousands and a true minus sign. By default, 1.0 is 1 and 0.03 is 0.03."""
@@ -49,18 +86,6 @@ class Language:
 def english_files() -> list[Path]:
     """The built-in words."""
     return sorted((BUILT_IN / "words").glob("en*.toml"))
-
-
-def read_words(folder: Path | None, tag: str) -> Words:
-    """The English, with the author's `words/LANG.toml` laid over it."""
-    words: Words = {}
-    for path in english_files():
-        words |= read_toml(path, read_text(path)).table
-    for name in dict.fromkeys(["en", tag.partition("-")[0], tag]):
-        if folder and (path := folder / "words" / f"{name}.toml").is_file():
-            front = read_toml(path, read_text(path))
-            words = _translated(words, front.table, front, ())
-    return words
 
 
 def _translated(english: Any, given: Any, front: Front, keys: tuple[str, ...]) -> Any:

@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
 from rcssmin import cssmin
 
 from jaxboundary import __version__
-from jaxboundary.core.datasets import DATASETS
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.plots.palette import DARK, DARK_CLASSES, LIGHT, LIGHT_CLASSES, SHAPES
+from jaxboundary.site.baking.placed import MOST_RUNS
 from jaxboundary.site.cache import Cache, Files
 from jaxboundary.site.mistakes import BUILT_IN, Place, template_mistakes
 from jaxboundary.site.reading.config import Config
 from jaxboundary.site.reading.outline import OPENING, Outline, template_of
 from jaxboundary.site.reading.templates import Environment
 from jaxboundary.site.reading.userdata import Own
-from jaxboundary.site.reading.words import Language, read_words
+from jaxboundary.site.reading.words import Language
 from jaxboundary.site.rules import RULES
 from jaxboundary.site.training.facts import SweepFacts, as_sweep
 from jaxboundary.site.training.study import Study
@@ -44,16 +45,16 @@ class Page:
     def __init__(self, config: Config, own: Sequence[Own], assets: Assets, cache: Cache) -> None:
         self.config, self.assets, self.cache = config, assets, cache
         self.environment = environment = Environment(config.templates)
-        self.language = Language(config.lang)
+        self.language = Language(config.lang, config.templates)
         self.outline = Outline(environment.library, config.sections)
         samples = {data.name: data.sample for data in own}
         for source, data in zip(config.data, own, strict=True):
             samples.setdefault(source.path.name, data.sample)
         self.study = Study(environment, self.outline, samples, cache)
-        self.words = read_words(config.templates, config.lang)
-        notes = {data.name: data.summary(self.words, self.language) for data in own}
-        self.figures = Figures(environment, self.study, assets, cache, notes)
+        notes = {data.name: data.summary(self.language) for data in own}
+        self.figures = Figures(environment, self.study, assets, cache, self.language, notes)
         self.prose = Prose(self.study)
+        self.words = self.language.words
         self.bundler = Bundler(environment, self.words)
         self.present: set[str] = set()
         """The kinds and ids of the figures that the sections place."""
@@ -147,19 +148,21 @@ class Page:
 
     def _preview(self) -> str | None:
         """A picture of the first figure's run, on toy data if it has any."""
-        for sweep in (copy.sweeps[0] for copy in self.figures.copies if copy.sweeps):
-            run = min(
-                sweep, key=lambda r: (r["outcome"] == "diverged", r["dataset"] not in DATASETS)
-            )
+        runs = next((copy.sweeps[0] for copy in self.figures.copies if copy.sweeps), None)
+        if runs is None:
+            return None
+        run = min(
+            islice(runs, MOST_RUNS),
+            key=lambda r: (r["outcome"] == "diverged", not r.model.sample.toy),
+        )
 
-            def draw() -> bytes:
-                from jaxboundary.site.baking.stills import preview  # It loads matplotlib.
+        def draw() -> bytes:
+            from jaxboundary.site.baking.stills import preview  # It loads matplotlib.
 
-                return preview(run.model)  # noqa: B023
+            return preview(run.model)
 
-            picture = self.cache.remember(("preview", as_sweep(run).key), draw)
-            return self.config.url + self.assets.add("preview.png", picture)
-        return None
+        picture = self.cache.remember(("preview", as_sweep(run).key), draw)
+        return self.config.url + self.assets.add("preview.png", picture)
 
     def _render(self, name: str, **variables: Any) -> str:
         with template_mistakes(Place(self.environment.library.path(name))):

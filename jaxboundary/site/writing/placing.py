@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from html import escape, unescape
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from jaxboundary.site.reading.markdown import inline_html
 from jaxboundary.site.reading.maths import Maths
 from jaxboundary.site.reading.outline import COMMON_OPTIONS, Outline
 from jaxboundary.site.reading.templates import Environment
+from jaxboundary.site.reading.words import Language
 from jaxboundary.site.training.facts import RunFacts, SweepFacts
 from jaxboundary.site.training.study import Study
 from jaxboundary.site.writing.assets import Assets, short_hash
@@ -65,6 +67,7 @@ class Figures:
     study: Study
     assets: Assets
     cache: Cache
+    language: Language
     notes: Mapping[str, str]
     stills: bool = True
     copies: list[Copy] = field(default_factory=list)
@@ -123,15 +126,20 @@ class Figures:
                 keys[name], values[name] = runs.key, runs.sweep
             else:
                 keys[name] = values[name] = value
-        words = self.environment.globals["words"]
-        assert isinstance(words, dict)
+        words = self.language.words
         placed = Placed(kind, [s.sweep for s in sweeps], values, self.notes, words)
         key = digest(kind, [s.key for s in sweeps], sorted(keys.items()), self.notes, words)
         return Baked(placed, key, self.cache), sweeps, options
 
     def _still(self, baked: Baked) -> str | None:
-        svg = baked.still() if self.stills else None
-        return self.assets.add(f"{baked.placed.kind}.svg", svg) if svg else None
+        def translated(found: re.Match[str]) -> str:
+            return escape(self.language.translate(unescape(found[0])), quote=False)
+
+        # Plots label their axes in English, so the words and numbers are swapped afterwards.
+        svg = re.sub(
+            "(?<=>)[^<>]+(?=</text>)", translated, baked.still().decode() if self.stills else ""
+        )
+        return self.assets.add(f"{baked.placed.kind}.svg", svg.encode()) if svg else None
 
     def _choose_id(self, kind: str, wanted: object) -> str:
         taken = {copy.id for copy in self.copies}
