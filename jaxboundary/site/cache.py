@@ -1,7 +1,7 @@
 """Keeps each run and each baked figure, so that a build redoes only what has changed.
 
 An entry's name is a hash of everything that it depends on, and a checksum catches damage. Entries
-are pickles that may name only NumPy's arrays and this package's classes. They hold the author's
+are pickles that may name only NumPy's arrays and this package's records. They hold the author's
 data, so the folder is private to the user.
 """
 
@@ -12,6 +12,7 @@ import pickle
 import platform
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import is_dataclass
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -19,7 +20,6 @@ from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
-from jaxboundary.experiments.files import replacing
 from jaxboundary.site.mistakes import PACKAGE
 
 Files = dict[str, bytes]
@@ -80,8 +80,8 @@ class Cache:
         self._fresh[key] = value
         if self.folder and lasting:
             content = pickle.dumps(value, protocol=5)
-            with suppress(OSError, ValueError), replacing(self.folder / f"{key}.entry") as file:
-                file.write(_checksum(key, content) + content)
+            with suppress(OSError):  # Half an entry fails its checksum, so it needs no draft.
+                (self.folder / f"{key}.entry").write_bytes(_checksum(key, content) + content)
 
     def remember(self, inputs: object, make: Callable[[], Value]) -> Value:
         """What `make` returns, unless the same code has made it from the same `repr(inputs)`."""
@@ -97,12 +97,12 @@ class Cache:
         if not self.folder:
             return
         with suppress(OSError):
-            files = [(path.stat(), path) for path in self.folder.rglob("*") if path.is_file()]
+            files = [(entry.stat(), entry) for entry in os.scandir(self.folder) if entry.is_file()]
             total = 0
-            for status, path in sorted(files, key=lambda file: -file[0].st_mtime):
+            for status, entry in sorted(files, key=lambda file: -file[0].st_mtime):
                 total += status.st_size
                 if total > MOST_BYTES:
-                    path.unlink()
+                    Path(entry).unlink()
 
     def _read(self, key: str) -> Any:
         if self.folder:
@@ -122,7 +122,8 @@ class _DataUnpickler(pickle.Unpickler):
         package = module.partition(".")[0]
         if package == "jaxboundary" or (package == "numpy" and name in ARRAY_PARTS):
             found = super().find_class(module, name)
-            if package == "numpy" or (isinstance(found, type) and found.__module__ == module):
+            record = isinstance(found, type) and (is_dataclass(found) or issubclass(found, tuple))
+            if package == "numpy" or (record and found.__module__ == module):
                 return found
         raise pickle.UnpicklingError(f"{module}.{name} is not data.")
 

@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from jaxboundary.core.checks import InputError
 from jaxboundary.site.mistakes import (
     BUILT_IN,
     MistakeError,
@@ -14,13 +13,12 @@ from jaxboundary.site.mistakes import (
     template_mistakes,
     unknown,
 )
-from jaxboundary.site.reading.front import read_text
+from jaxboundary.site.reading.front import place_of
 from jaxboundary.site.reading.mentions import Mentions, mentions_in
 from jaxboundary.site.reading.outline import Declaration, template_of
 from jaxboundary.site.reading.templates import PLACING, PREFIX
 from jaxboundary.site.training.facts import RECORDED, RunFacts, SweepFacts, names_of, no_sweep_fact
 from jaxboundary.site.training.study import EXPRESSION
-from jaxboundary.site.writing.assets import Assets
 from jaxboundary.site.writing.page import ENTRY, Page
 from jaxboundary.site.writing.placing import caption_html, check_figure, named_runs
 from jaxboundary.site.writing.prose import no_figure
@@ -39,16 +37,12 @@ class Survey:
         self.used: set[str] = set()
         self._seen: set[tuple[str, str]] = set()
         self._aimed: list[tuple[str, Place]] = []
-        self._assets = Assets(self.library.folder, page.assets.out, single_file=False)
 
     def run(self) -> None:
         """Raise the first mistake, or else leave in `wanted` the runs to train."""
-        known = self.library.stems("sections")
         for section in self.outline.chosen:
-            if not (fronts := self.outline.fronts[section]):
-                raise InputError(f"in sections, {unknown('section', section, known)}")
             for declaration in self.outline.declared[section].values():
-                if declaration.front is fronts[0]:
+                if declaration.front is self.outline.fronts[section][0]:
                     self._want(declaration)
             self._template(template_of(section), section)
         self._template("page.html", "")
@@ -70,7 +64,7 @@ class Survey:
         used = self.used | built_in
         for path in sorted(paths):
             name = _as_name(path, folder)
-            if path.suffix not in SUFFIXES or "/." in f"/{name}" or path in self._assets.read:
+            if path.suffix not in SUFFIXES or "/." in f"/{name}" or path in self.page.assets.read:
                 continue
             # A new kind of figure may wait for its first use.
             kind = name.startswith("figures/") and path.stem in self.outline.kinds
@@ -92,7 +86,7 @@ class Survey:
         source, found = self._read(name)
         if not path.is_relative_to(BUILT_IN):
             self._check_own(name, path, found)
-            self._assets.link_html(source, path)
+            self.page.assets.check_links(source, path)
         for other, line in found.templates:
             other = environment.join_path(other, name)
             if other.startswith(PLACING):
@@ -120,7 +114,9 @@ class Survey:
                 raise MistakeError(place, self.outline.no_such(name, section))
         for kind, options, own_line, placed in found.figures:
             self._figure(kind, options, section, Place(file, line or own_line), placed)
-        self._aimed += [(target, Place(file, own_line)) for target, own_line in found.aims]
+        for target, own_line in found.aims:
+            place = Place(file, own_line) if own_line else place_of(file, f"#figure-{target}")
+            self._aimed.append((target, place))
 
     def _figure(
         self, kind: str, given: dict[str, Any], section: str, place: Place, placed: bool = True
@@ -194,9 +190,9 @@ class Survey:
                 if block not in blocks:
                     raise MistakeError(Place(path, line), unknown("block", block, blocks))
             if found.loose:
-                lines = enumerate(read_text(path).split("\n"), 1)
-                first = next((n for n, text in lines if found.loose in text), None)
-                raise MistakeError(Place(path, first), "text must be inside a block to be shown")
+                raise MistakeError(
+                    place_of(path, found.loose), "text must be inside a block to be shown"
+                )
 
     def _lineage(self, name: str, trail: tuple[str, ...]) -> Iterator[Mentions]:
         if parent := self._read(name)[1].parent:

@@ -37,6 +37,12 @@ def read_text(path: Path) -> str:
         raise MistakeError(Place(path), "must be saved as UTF-8") from None
 
 
+def place_of(path: Path, *spellings: str) -> Place:
+    """The first line of a file that holds one of these."""
+    lines = enumerate(read_text(path).split("\n"), 1)
+    return Place(path, next((n for n, line in lines if any(s in line for s in spellings)), None))
+
+
 def read_toml(path: Path, text: str) -> Front:
     """`text`, which is all of `path` or the top of it, as a table."""
     try:

@@ -1,5 +1,6 @@
 """What a template names outright, found without running it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,6 +8,7 @@ import jinja2
 from jinja2 import nodes
 from markupsafe import Markup
 
+LINK = re.compile(r'href="#figure-([\w-]+)"')
 _FOUND: dict[tuple[str, str | None], "Mentions"] = {}
 MOST_REMEMBERED = 1024
 
@@ -20,6 +22,7 @@ class Mentions:
     figures: list[tuple[str, dict[str, Any], int, bool]] = field(default_factory=list)
     """A kind, its options with None for any that is worked out, the line, and if it is placed."""
     aims: list[tuple[str, int]] = field(default_factory=list)
+    """A figure that a phrase or a link is aimed at. A link's line is 0, for unknown."""
     templates: list[tuple[str, int]] = field(default_factory=list)
     variables: dict[str, int] = field(default_factory=dict)
     defined: set[str] = field(default_factory=set)
@@ -59,6 +62,8 @@ def _visit(node: nodes.Node, found: Mentions, certain: bool) -> None:
         found.variables.setdefault(node.name, node.lineno)
     elif isinstance(node, nodes.Name | nodes.Macro):
         found.defined.add(node.name)
+    elif isinstance(node, nodes.TemplateData) and certain:
+        found.aims += [(name, 0) for name in LINK.findall(node.data)]
     elif isinstance(node, nodes.Block):
         found.blocks.add(node.name)
     elif isinstance(node, nodes.Extends | nodes.Include | nodes.Import | nodes.FromImport):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from jaxboundary.core.checks import InputError
 from jaxboundary.site.mistakes import BUILT_IN, MistakeError, Place, unknown
 from jaxboundary.site.reading.front import Front, read_text, read_toml
 from jaxboundary.site.reading.templates import Library
@@ -50,7 +51,11 @@ class Outline:
     def __init__(self, library: Library, chosen: tuple[str, ...]) -> None:
         self.library = library
         self.chosen = (OPENING, *chosen)
-        names = dict.fromkeys([*self.chosen, *library.stems("sections")])
+        known = library.stems("sections")
+        for name in chosen:
+            if name not in known:
+                raise InputError(f"in sections, {unknown('section', name, known)}")
+        names = dict.fromkeys([*self.chosen, *known])
         self.fronts = {name: library.fronts(template_of(name)) for name in names}
         self.declared = {name: _declared(name, self.fronts[name]) for name in names}
         self.declared[SHARED] = _declared(SHARED, [built_in_article()], ("title", "sections"))

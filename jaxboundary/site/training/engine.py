@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.core.grid import EXTENT, Lattice
 from jaxboundary.core.initialization import Architecture
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.schedule import Gaps
@@ -75,7 +74,6 @@ def make_trials(
             gaps,
             final_only,
             varied=varied,
-            lattice=None if stacked else Lattice(44, EXTENT, 4),
             least_points=0 if stacked or chosen.batch_size else USUAL_POINTS,
         )
         if sum(chosen.hidden) > MOST_UNITS:

@@ -254,8 +254,10 @@ def as_sweep(runs: RunFacts | SweepFacts) -> SweepFacts:
 
 def names_of(kind: type) -> list[str]:
     """The facts that are worked out, and not read from the record."""
-    names = [*vars(kind), *getattr(kind, "__dataclass_fields__", ())]
-    return [name for name in dict.fromkeys(names) if not name.startswith("_")]
+    names = [
+        name for name in vars(kind) if not name.startswith("_") and name not in ("frame", "whole")
+    ]
+    return names + ["all"] * (kind is RunFacts)
 
 
 def no_sweep_fact(name: str, known: list[str]) -> str:

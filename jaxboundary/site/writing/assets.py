@@ -9,9 +9,9 @@ from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from jaxboundary.site.cache import Files
-from jaxboundary.site.mistakes import Place, mistakes_at
+from jaxboundary.site.mistakes import mistakes_at
 from jaxboundary.site.reading.files import MissingFileError, find_file
-from jaxboundary.site.reading.front import read_text
+from jaxboundary.site.reading.front import place_of
 
 FOLDER = "assets/"
 ELEMENT = re.compile(
@@ -49,6 +49,12 @@ class Assets:
         self.folder, self.out, self.single_file = folder, out, single_file
         self.files: Files = {}
         self.read: set[Path] = set()
+
+    def check_links(self, html: str, source: Path) -> None:
+        """Find each file that a template names outright, without publishing it yet."""
+        trial = Assets(self.folder, self.out, single_file=False)
+        trial.link_html(html, source)
+        self.read |= trial.read
 
     def add(self, name: str, content: bytes) -> str:
         """The address of a file that is now part of the site."""
@@ -104,7 +110,7 @@ class Assets:
         name = unquote(address.path)
         if name in self.files:
             return written
-        with mistakes_at(Place(source, _line_of(name, written, source))):
+        with mistakes_at(place_of(source, name, written)):
             try:
                 path = find_file(self.folder, source.parent, name)
             except MissingFileError:
@@ -116,8 +122,3 @@ class Assets:
         return (
             self.add(path.name, path.read_bytes()) + "#" * bool(address.fragment) + address.fragment
         )
-
-
-def _line_of(name: str, written: str, source: Path) -> int | None:
-    lines = enumerate(read_text(source).split("\n"), 1)
-    return next((number for number, line in lines if name in line or written in line), None)
