@@ -68,7 +68,11 @@ class Survey:
                 continue
             # A new kind of figure may wait for its first use.
             kind = name.startswith("figures/") and path.stem in self.outline.kinds
-            near = get_close_matches(name, used, 1, 0.85)
+            near = [
+                other
+                for other in get_close_matches(name, used, 1, 0.85)
+                if get_close_matches(path.stem, [Path(other).stem], 1, 0.75)
+            ]
             if name in used or (kind and not near):
                 continue
             meant = [n.replace(".html", ".md") if path.suffix == ".md" else n for n in near]

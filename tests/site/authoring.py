@@ -30,7 +30,7 @@ def text_of(html):
 
 
 def runs_trained(result):
-    return sum(int(n) for n in re.findall(r"100%.*? (\d+)/\1 ", result.err.replace("\r", "\n")))
+    return max(map(int, re.findall(r"Training.*? \d+/(\d+) ", result.err)), default=0)
 
 
 @dataclass

@@ -96,7 +96,7 @@ def test_in_a_section_or_a_figure(author, files, message):
         ("{{ facts.one.at(3).los }}", "line 12: .*Did you mean 'loss'"),
         ("{{ facts.one.diverged_at | number }}", "line 12: .*has no value"),
         ("{{ facts.one }}", "line 12: this is a whole run"),
-        ('{{ figure("player") }}', "line 12: .*needs a run"),
+        ('{{ figure("player") }}', "line 12: .*takes one run"),
         ('{{ figure("player", run="one", id="a b") }}', "line 12: id must be"),
     ],
 )
