@@ -54,7 +54,7 @@ def test_choices_follow_their_own_data_flag(author):
 
 @pytest.mark.parametrize("as_flags", [True, False])
 def test_the_readers_options_are_flags_and_keys(author, as_flags):
-    rows = [f"{10**i},5;{i}.000;{['žába', 'ježek', 'kůň', 'jiný'][i % 4]}" for i in range(8)]
+    rows = [f"{10**i},5;{i + 1}.000;{['žába', 'ježek', 'kůň', 'jiný'][i % 4]}" for i in range(8)]
     table = "\n".join(["a;b;c", "váha;výška;druh", *rows]).encode("cp1250")
     flags = ["--data", author.folder / "a.csv", "--header", "2", "--encoding", "cp1250"]
     flags += ["--decimal", ",", "--log", "váha", "--classes", "žába", "ježek", "kůň"]
@@ -65,5 +65,5 @@ def test_the_readers_options_are_flags_and_keys(author, as_flags):
         {"a.csv": table},
         **{"flags": flags} if as_flags else {"config": config},
     )
-    assert text_of(author.html) == "('žába', 'ježek', 'kůň') (True, False) [10.5, 1000.0]"
+    assert text_of(author.html) == "('žába', 'ježek', 'kůň') (True, False) [10.5, 2000.0]"
     assert "výška" in result.err

@@ -33,7 +33,9 @@ def still(placed: Placed) -> Axes:
     ):
         surface_of(placed).draw(ax, options["across"], options["up"])
         draw_walk(ax, walk.weights)
-        entitle(ax, placed.words["minibatch"]["panel"].format(size=size, steps=len(walk.losses) - 1))
+        entitle(
+            ax, placed.words["minibatch"]["panel"].format(size=size, steps=len(walk.losses) - 1)
+        )
     return panels[0]
 
 

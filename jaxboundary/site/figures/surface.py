@@ -47,10 +47,15 @@ class Surface(NamedTuple):
     points: Batch
     start: Floats
 
-    def walks(self, method: Method, rates: Sequence[float], seeds: Sequence[int] = (0,)) -> list[Walk]:
+    def walks(
+        self, method: Method, rates: Sequence[float], seeds: Sequence[int] = (0,)
+    ) -> list[Walk]:
         """A walk for each rate, or for each seed."""
         # Every call has one shape, so that an optimiser is compiled once.
-        padded = [np.resize(rates, len(RATES)).astype("f4"), np.resize(seeds, len(RATES)).astype("u4")]
+        padded = [
+            np.resize(rates, len(RATES)).astype("f4"),
+            np.resize(seeds, len(RATES)).astype("u4"),
+        ]
         weights, losses = map(np.asarray, _walks(self.points, self.start, *padded, method))
         return list(map(Walk, weights, losses))[: max(len(rates), len(seeds))]
 
