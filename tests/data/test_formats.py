@@ -59,7 +59,10 @@ def test_arff_gives_its_attributes_names(read):
     ("names", "encoding"),
     [
         *((("CO₂", "ΔT", "kind"), encoding) for encoding in ("utf-8", "utf-16", "utf-16-be")),
-        *(((name, "b", "y"), "cp1252") for name in ("Größe", "süß", "año", "°C", "µm", "ação")),
+        *(
+            ((name, "b", "y"), "cp1252")
+            for name in ("Größe", "äöüß", "süß", "año", "°C", "µm", "ação")
+        ),
         (("키", "몸무게", "성별 구분입니다"), "cp949"),
         (("身長", "体重", "性別"), "shift_jis"),
         (("身高", "体重", "性别"), "gb2312"),

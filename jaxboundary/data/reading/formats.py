@@ -29,8 +29,11 @@ SPARE_LINES = 1000
 # More one-byte encodings than this would be mistaken for Windows-1252.
 WESTERN = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 EASTERN = ["euc-kr", "shift_jis", "gb2312"]
-NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\x81\x8d\x8f\x90\x9d]")
-"""Without such bytes the eastern encodings are no candidates: "Größe" is valid GB2312 too."""
+NOT_WESTERN = re.compile(
+    rb"[\x80-\xff]([\x80-\xff]{5}|[\x80-\xbf][\x80-\xff]|[\x80-\xff][\x80-\xbf])"
+    rb"|[\x81\x8d\x8f\x90\x9d]"
+)
+"""Runs of bytes that western words lack. Only these let in EASTERN, as "Größe" is valid GB2312."""
 DELIMITERS = "\t;,| "
 ATTRIBUTE = re.compile(r"""(?i)\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
 
@@ -133,7 +136,10 @@ def _split(lines: Iterator[str], delimiter: str, start: int = 1, **quoting: Any)
 
 
 def _arff(lines: Iterator[str], encoding: str) -> Sheet:
-    """Below its declarations ARFF is CSV, so its rows meet the same checks as any others."""
+    """Below its declarations ARFF is CSV, so its rows meet the same checks as any others.
+
+    `scipy.io.arff` drops a row's surplus values in silence, and refuses strings and accents.
+    """
     names, remarks = [], []
     for number, line in enumerate(lines, 1):
         if line.strip().lower().startswith("@data"):
