@@ -149,7 +149,7 @@ def _scale_steps(ax: Axes, courses: Sequence[Course]) -> None:
     last = max(int(course.steps[-1]) for course in courses)
     first = min(int(course.steps[course.steps > 0].min(initial=last)) for course in courses)
     if last > MOST_LINEAR_STEPS and last >= 100 * first and ax.get_xscale() == "linear":
-        ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(first)), linscale=0.3)
+        ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(first)), linscale=0.5)
     ax.xaxis.set_major_formatter(FuncFormatter(plain))
     ax.set_xmargin(0.02)
     ax.update_datalim([(last, 0)], updatey=False)

@@ -34,10 +34,10 @@ def as_percent(share: float, _: object = None) -> str:
 
 def space_ticks(axis: Axis) -> None:
     """Keep a linear or logarithmic axis's labels apart, however small its panel becomes."""
-    if axis.get_scale() == "log":
+    if axis.get_scale() in ("log", "symlog"):
         axis.set_major_formatter(FuncFormatter(plain))
         axis.set_minor_formatter(NullFormatter())
-    if axis.get_scale() in ("linear", "log"):
+    if axis.get_scale() in ("linear", "log", "symlog"):
         axis.set_major_locator(_Roomy())
 
 
@@ -60,13 +60,13 @@ class _Roomy(Locator):
         length = axis.axes.bbox.size[0 if across else 1] * 72 / axis.axes.figure.dpi
         per_unit = length / np.ptp(scale.transform([low, high]))
         best: Any = []
-        for ticks in _round_numbers(low, high, axis.get_scale() == "log"):
+        for ticks in _round_numbers(low, high, axis):
             shown = ticks[(low <= ticks) & (ticks <= high)]
             if len(shown) >= 2:
                 best = shown
-                letters = min(max(len(plain(tick)) for tick in shown), 8)
-                need = size * (LETTER * letters + 1 if across else 2)
-                if len(shown) <= 7 and per_unit * np.diff(scale.transform(shown)).min() >= need:
+                letters = np.minimum([len(plain(tick)) for tick in shown], 9)
+                need = size * (LETTER * (letters[1:] + letters[:-1]) / 2 + 0.7 if across else 2)
+                if len(shown) <= 7 and (per_unit * np.diff(scale.transform(shown)) >= need).all():
                     break
         return list(best)
 
@@ -80,9 +80,14 @@ class _Roomy(Locator):
         return stock.nonsingular(v0, v1)
 
 
-def _round_numbers(low: float, high: float, log: bool) -> Iterator[Floats]:
+def _round_numbers(low: float, high: float, axis: Any) -> Iterator[Floats]:
     """Sets of ticks, from dense to sparse."""
-    if log and high > 6 * low > 0:
+    if axis.get_scale() == "symlog":
+        powers = np.arange(np.log10(axis.get_transform().linthresh), np.log10(high) + 1e-9)
+        for stride in range(1, len(powers) + 1):
+            yield np.append(0, 10 ** powers[::stride])
+            yield np.append(0, 10 ** powers[1::stride])
+    elif axis.get_scale() == "log" and high > 6 * low > 0:
         powers = np.arange(np.floor(np.log10(low)), np.log10(high) + 1e-9)
         for digits in ((1, 2, 5), (1, 3)):
             yield np.outer(10**powers, digits).ravel()
