@@ -69,14 +69,16 @@ def plot_boundary(
         resolution: How many points are evaluated along each side.
         legend: Whether to name the classes.
         test: Held-out points, drawn hollow. True is a Model's own.
-        frame: Which of a run's frames to draw, or a list of them.
+        frame: Which of a run's frames to draw, or a list of them, whose last is washed.
         colorbar: Whether to add a key to the wash.
         colors: For the classes: a list, a dict by class, or a colormap or its name.
         logits: Whether a model's lone output is a logit, and not a probability.
     """
     check_count("resolution", resolution, 2, 4000)
     courses = as_courses(model, apart=True)
-    frames = list(frame) if isinstance(frame, list | tuple | range | np.ndarray) else [frame]
+    frames: list[Any] = (
+        list(frame) if isinstance(frame, list | tuple | range | np.ndarray) else [frame]
+    )
     check_count("the number of lines", len(courses) * len(frames), most=MOST_LINES)
     log = (False, False)
     if isinstance(ax, Axes):
@@ -95,11 +97,12 @@ def plot_boundary(
             f"this model diverged by step {course.steps[course.finite_frames]:,}, so it has no "
             "boundary. Lower the learning rate, or choose an earlier frame."
         )
-    if colorbar and len(finite) == 1 and finite[0].kind == "label":
+    if colorbar and finite[-1].kind == "label":
         raise InputError("colorbar needs probabilities or scores, but the model gives only labels.")
     ax = axes_or_new(ax, (4.8 + 0.7 * colorbar, 4.4))
     frame_scene(ax, scene)
-    ax.add_image(Wash(ax, np.mean([tint(*leads(f.z), colours) for f in finite], axis=0), *nodes))
+    washed = [field for field in fields[len(frames) - 1 :: len(frames)] if field] or finite[-1:]
+    ax.add_image(Wash(ax, np.mean([tint(*leads(f.z), colours) for f in washed], axis=0), *nodes))
     strokes = [
         _stroke(ax, _sharp_lines(*moment, field, nodes) if field else [], i, len(moments))
         for i, (moment, field) in enumerate(zip(moments, fields, strict=True))
@@ -114,7 +117,9 @@ def plot_boundary(
             name = ", ".join(filter(None, [names[i // len(frames)], *times[i]]))
             keys.append((stroke, name if fields[i] else f"{name} (diverged)"))
     if colorbar:
-        _draw_gauge(ax, finite[0] if len(finite) == 1 else None, scene.class_names, colours)
+        _draw_gauge(ax, washed[0] if len(washed) == 1 else None, scene.class_names, colours)
+    for handle, name in keys:
+        handle.set_label(name)  # For a legend of the user's own.
     if legend and keys:
         draw_legend(ax, *zip(*keys, strict=True))
     return ax

@@ -92,7 +92,7 @@ def as_courses(trained: Any, *, apart: bool = False) -> list[Course]:
 def unstacked(stack: Any, shape: tuple[int, ...]) -> list[Any]:
     """Each member of a pytree whose leaves lead with `shape`."""
     leaves, structure = jax.tree.flatten(jax.device_get(stack))
-    return [structure.unflatten([leaf[i] for leaf in leaves]) for i in np.ndindex(shape)]
+    return [jax.tree.unflatten(structure, [leaf[i] for leaf in leaves]) for i in np.ndindex(shape)]
 
 
 def _joined(checkpoints: list[Any], keys: list[Any]) -> Course:

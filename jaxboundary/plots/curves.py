@@ -66,7 +66,7 @@ def plot_loss(
     label = spell(metric)
     if len(courses) == 1 and (held_out := series[0].get(f"test_{metric}")) is not None:
         line = draw_measured(ax, courses[0].steps, courses[0].steps, held_out, LIGHT.test)
-        line.set(marker="^", linestyle=line.get_linestyle().replace("-", "--"), zorder=1.9)
+        line.set(marker="^", linestyle="--" if line.get_linestyle() == "-" else "", zorder=1.9)
         keys, label = [(lines[0], "training"), (line, "test")], metric
     is_loss = metric in ("loss", "test_loss")
     levels = {guessing_loss(course.model.points) for course in courses if course.model}
@@ -75,7 +75,7 @@ def plot_loss(
         keys.append((guess, "guessing"))
     if is_loss:  # Zero is kept in view without fixing the limits, which a log scale then resets.
         ax.update_datalim([(0, 0)])
-        lines[0].sticky_edges.y.append(0)  # type: ignore[union-attr]
+        lines[0].sticky_edges.y.append(0)
         ax.autoscale_view()
         if ax.get_ylim()[1] > MOST_LINEAR_LOSS and ax.get_yscale() == "linear":
             ax.set_yscale("symlog", linthresh=1)
@@ -86,6 +86,8 @@ def plot_loss(
     if metric.endswith("accuracy"):
         ax.yaxis.set_major_formatter(as_percent)
     ax.spines[["top", "right"]].set_visible(False)
+    for line, name in keys:
+        line.set_label(name)  # For a legend of the user's own.
     if keys:
         draw_legend(ax, *zip(*keys, strict=True))
     return ax

@@ -134,7 +134,8 @@ def draw_points(
     rarity = 1 - points.counts / len(points)
     drawn = [
         ax.scatter(
-            *points.x[points.y == label].T,
+            points.x[points.y == label, 0],
+            points.x[points.y == label, 1],
             s=size * MARKER_AREAS[label] * (0.75 if hollow else 1),
             facecolors=LIGHT.paper if hollow else colours[label],
             edgecolors=colours[label] if hollow else LIGHT.paper,

@@ -29,7 +29,7 @@ from jaxboundary.plots.replay import step_by_step
 from jaxboundary.plots.ticks import plain
 from jaxboundary.plots.view import checked_view, grid_points
 
-RELIEF = LinearSegmentedColormap.from_list("relief", [LIGHT.paper, "#e4e2dc", "#a9a8a8"])
+RELIEF = LinearSegmentedColormap.from_list("relief", [LIGHT.paper, "#ebe9e4", "#bfbdba"])
 LEVELS = 16
 MOST_PATHS = 100
 BATCH_WORK = 2**22
@@ -141,7 +141,8 @@ def _path(course: Course) -> Floats:
     nets = course.checkpoints
     stack = course.run.params if course.run else jax.tree.map(lambda *a: np.stack(a), *nets)
     leaves = [np.reshape(leaf, (len(leaf), -1)) for leaf in jax.device_get(jax.tree.leaves(stack))]
-    return np.hstack(leaves, dtype=np.float64)[: max(course.finite_frames, 1)]
+    path = np.hstack(leaves, dtype=np.float64)[: max(course.finite_frames, 1)]
+    return path[np.isfinite(path).all(axis=1)]
 
 
 def _calm(course: Course) -> slice:

@@ -18,7 +18,7 @@ from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.settings import SETTINGS
 from jaxboundary.plots.courses import unstacked
 from jaxboundary.plots.drawing import axes_or_new, draw_colorbar, draw_legend, name_axes, side_of
-from jaxboundary.plots.naming import SEEDS, spell, spell_value
+from jaxboundary.plots.naming import SEEDS, shortened, spell, spell_value
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
 from jaxboundary.plots.ticks import as_percent
 
@@ -200,7 +200,7 @@ def _edges(axis: Axis, ruler: Ruler) -> Floats:
     """Set the axis's scale, and return the cells' edges, which lie midway between the values."""
     scale = _spacing(ruler.values)
     if scale is None:
-        return np.arange(len(ruler.values) + 1) - 0.5
+        return np.arange(-0.5, len(ruler.values), dtype=np.float64)
     axis.axes.set(**{f"{axis.axis_name}scale": scale})  # type: ignore[attr-defined]
     at = axis.get_transform().transform(np.array(ruler.values, np.float64))
     wider = np.concatenate([[2 * at[0] - at[1]], at, [2 * at[-1] - at[-2]]])
@@ -211,13 +211,13 @@ def _name_cells(ax: Axes, axis: Axis, ruler: Ruler) -> None:
     """A tick at each value, or at every few where there are many."""
     at = ruler.values if _spacing(ruler.values) else range(len(ruler.values))
     stride = -(-len(at) // int(5 * side_of(ax) + 1))
-    rounded = [float(f"{v:.3g}") if isinstance(v, float) else v for v in ruler.values[::stride]]
-    labels = [spell_value(ruler.name, each).replace(" ", "\n") for each in rounded]
+    shown = shortened(ruler.values)[::stride]
+    labels = [spell_value(ruler.name, each).replace(" ", "\n") for each in shown]
     axis.set_ticks(at[::stride], labels, parse_math=False)
     axis.set_ticks([], minor=True)
     if axis is ax.xaxis and len(labels) * max(
         map(len, "\n".join(labels).split("\n"))
-    ) > 11 * side_of(ax):
+    ) > 12.5 * side_of(ax):
         axis.set_tick_params(labelrotation=90)
 
 

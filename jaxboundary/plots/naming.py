@@ -44,7 +44,7 @@ def spell_value(setting: str, value: Any) -> str:
             return ", ".join(f"{label}: {weight:g}" for label, weight in value)
         return ("×" if setting == "width" else " ").join(map(str, value))
     if isinstance(value, float):
-        return plain(float(f"{value:.6g}"))
+        return plain(value)
     return str(value) if setting == "dataset" else VALUES.get(str(value), str(value))
 
 
@@ -69,9 +69,21 @@ def describe_score(metric: str, value: float) -> str:
     return f"{metric.replace('_', ' ')} {plain(float(f'{value:.3g}'))}"
 
 
-def settings_of(course: Course) -> dict[str, Any]:
-    """What is known of how it was trained. Only a Model remembers."""
-    return course.model.settings.record() if course.model else {}
+def settings_of(courses: Sequence[Course]) -> list[dict[str, Any]]:
+    """How each was trained, which only a Model remembers. Numbers keep the digits that differ."""
+    records = [course.model.settings.record() if course.model else {} for course in courses]
+    for name in SETTINGS:
+        short = shortened([record.get(name) for record in records])
+        for record, value in zip(records, short, strict=True):
+            record.update({name: value} if record else {})
+    return records
+
+
+def shortened(values: list[Any]) -> list[Any]:
+    """With floats rounded to three digits, or as many more as keep them apart."""
+    floats = {value for value in values if isinstance(value, float)}
+    digits = next((n for n in range(3, 7) if len({f"{v:.{n}g}" for v in floats}) == len(floats)), 7)
+    return [float(f"{v:.{digits}g}") if isinstance(v, float) else v for v in values]
 
 
 def follows(records: Sequence[dict[str, Any]], name: str, leader: str) -> bool:
@@ -107,7 +119,7 @@ def name_courses(
 
     Those that are still alike, in `without` too, are `numbered`.
     """
-    records = list(map(settings_of, courses))
+    records = settings_of(courses)
     shown = [name for name in varying(records) if name not in without]
     kinds = [
         type(course.checkpoints[0]).__name__ if course.checkpoints else "" for course in courses

@@ -12,7 +12,6 @@ from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import frame_gaps
 from jaxboundary.experiments.engine.running import train_trials
 from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.settings import Named
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.plots.courses import Course
 
@@ -43,10 +42,9 @@ def step_by_step(courses: list[Course]) -> list[Course]:
 
 
 def _has_gaps_to_fill(model: Model) -> bool:
-    """The user's own optimisers and functions may not have been saved with it, so are not rerun."""
-    steps, chosen = model.run.steps, model.settings
-    named = isinstance(chosen.optimizer, str) and not isinstance(chosen.feature_map, Named)
-    return named and len(steps) <= steps[-1] <= MOST_STEPS
+    """The user's own optimiser is not rerun: a saved file keeps only its name."""
+    steps = model.run.steps
+    return isinstance(model.settings.optimizer, str) and len(steps) <= int(steps[-1]) <= MOST_STEPS
 
 
 def _weights(run: Run) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.grid import EXTENT, Extent
 from jaxboundary.core.network import Network
-from jaxboundary.data.features import column_order
+from jaxboundary.data.features import column_order, numbered_names
 from jaxboundary.data.points import (
     MOST_CLASSES,
     Floats,
@@ -115,6 +115,7 @@ def set_scene(
     A Model brings its own points, and with `test=True` its own test points. `log` adds to the
     points' own logarithmic axes.
     """
+    y = np.ravel(y) if np.shape(y)[1:] == (1,) else y  # As Keras and PyTorch hold labels.
     data, first = x if y is None else (x, y), course.at(0)
     if model := course.model:
         own = check_drawable(model).points
@@ -122,8 +123,11 @@ def set_scene(
         test = model.sample.test or test if test is True else test
     else:
         points = None if x is None else _read_points(first, data)
-    if test is True or (test and not points):
-        raise InputError("test must be Points or an (x, y) pair that go with x and y, here.")
+    if test is True:
+        raise InputError("test=True needs a Model that has test points. Pass them as (x, y).")
+    test = tuple(test) if isinstance(test, list) else test
+    if test is not None and test is not False and not (points and _is_labelled(test)):
+        raise InputError("test must be Points or an (x, y) pair, and needs x and y beside it.")
     if isinstance(first, Network) and first.inputs != 2:
         raise InputError(f"model must have two features to be drawn, but has {first.inputs}.")
     log = (log[0] or points.log[0], log[1] or points.log[1]) if points else log
@@ -146,17 +150,17 @@ def set_scene(
 
 
 def _is_labelled(data: Any) -> bool:
-    return isinstance(data, Points) or (isinstance(data, tuple) and np.ndim(data[0]) == 2)
+    return isinstance(data, Points) or (isinstance(data, tuple) and len(data) == 2)
 
 
 def _read_points(model: Any, data: Any) -> Points:
     """With the model's columns. Missing classes and labels get stand-ins until `_cast`."""
     if not _is_labelled(data) and is_unsupervised(model):
         data = data, np.zeros(len(data), int)
-    if isinstance(data, tuple) and len(only := np.unique(data[1])) == 1:
-        names = (*map(str, only), "")
-        stand_in = as_points((data[0], np.arange(len(data[1])) > 0))
-        points = replace(stand_in, y=0 * stand_in.y, class_names=names, labels=only)
+    if isinstance(data, tuple) and len(set(np.ravel(data[-1]).tolist())) == 1:
+        only = np.array(np.ravel(data[1])[:1].tolist())
+        features = tuple(map(str, getattr(data[0], "columns", numbered_names(2))))
+        points = Points(data[0], np.zeros(len(data[1]), int), features, (str(only[0]), ""), only)
     else:
         points = as_points(data)
     if points.x.shape[1] != 2:

@@ -92,7 +92,7 @@ def plot_sweep(
     top = SIDE + 0.02 + LINE * (lines - max(map(len, scores)))
     ax.set(xlim=(-0.02, len(columns) - 0.06), ylim=(top - pitch * len(rows) + 0.04, top))
     ax.set(aspect="equal", frame_on=False)
-    inches = min(ax.bbox.size / (len(columns), pitch * len(rows))) / ax.figure.dpi
+    inches = min(ax.bbox.width / len(columns), ax.bbox.height / (pitch * len(rows))) / ax.figure.dpi
     size = min(8.0, 72 * LINE * inches / 1.15)
     corners = [(column, -pitch * row) for row, column in places]
     _draw_cells(ax, cells, corners, colours, inches)
@@ -103,7 +103,7 @@ def plot_sweep(
         ax.text(left + SIDE / 2, bottom + SIDE + 0.03, title, va="bottom", **text)
     widest = max(len(line) for column in columns for line in column.split("\n")) or 1
     heads = {"parse_math": False, "size": min(size + 1, 72 * inches / (0.58 * widest))}
-    ax.set_xticks(np.arange(len(columns)) + SIDE / 2, columns, **heads)  # type: ignore[arg-type]
+    ax.set_xticks(np.arange(len(columns)) + SIDE / 2, columns, **heads)
     ax.set_yticks(SIDE / 2 - pitch * np.arange(len(rows)), rows, parse_math=False, size=size + 1)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     return ax
@@ -127,7 +127,7 @@ def _arrange(
     courses: list[Course], across: str | None
 ) -> tuple[list[tuple[int, int]], list[str], list[str], list[str]]:
     """Each cell's row and column; then the names of the rows, the columns and the cells."""
-    records = list(map(settings_of, courses))
+    records = settings_of(courses)
     if across is not None and not all(records):
         raise InputError(f"across needs Models, which remember their settings, but is {across!r}.")
     names = {course.name for course in courses}

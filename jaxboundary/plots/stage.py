@@ -102,9 +102,10 @@ def _draw_line(levels: Pixels, winner: Pixels, grids: list[NDArray[Any]], half: 
         change = classes[reach:] != classes[:-reach]
         marks[reach:] |= change
         marks[:-reach] |= change
-    row, column = np.divmod(np.flatnonzero(near), near.shape[1])
-    up, down = np.maximum(row - 1, 0), np.minimum(row + 1, near.shape[0] - 1)
-    left, right = np.maximum(column - 1, 0), np.minimum(column + 1, near.shape[1] - 1)
+    height, width = len(near), len(near.T)
+    row, column = np.divmod(np.flatnonzero(near), width)
+    up, down = np.maximum(row - 1, 0), np.minimum(row + 1, height - 1)
+    left, right = np.maximum(column - 1, 0), np.minimum(column + 1, width - 1)
     distance = np.full(len(row), np.inf)
     for grid in grids:
         rise, run = grid[up, column] - grid[down, column], grid[row, left] - grid[row, right]

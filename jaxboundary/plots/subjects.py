@@ -35,7 +35,8 @@ class Answer(NamedTuple):
 
 def is_classifier(model: Any) -> bool:
     """Whether `ask` takes it. Pipelines, forests and layer stacks can also be iterated."""
-    return isinstance(model, Network) or callable(model) or role_of(model) is not None
+    able = isinstance(model, Network) or callable(model) or role_of(model) is not None
+    return able and not isinstance(model, type)
 
 
 def role_of(model: Any) -> str | None:

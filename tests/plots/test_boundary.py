@@ -169,3 +169,8 @@ def test_a_figure_can_be_pickled_and_saved_as_vectors(model):
 def test_the_palette_needs_no_matplotlib():
     code = "import sys, jaxboundary.plots.palette; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_one_point_or_a_column_of_labels_will_do():
+    assert keys(jb.plot_boundary(neuron(1, 0, 0), [[1, 2]], [1])) == ["0", "1"]
+    assert keys(jb.plot_boundary(neuron(1, 0, 0), UNIT, Y[:, None])) == ["False", "True"]
