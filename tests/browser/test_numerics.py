@@ -14,28 +14,23 @@ from jaxboundary.site.baking.packing import flat_weights
 from tests.browser.scripts import page_with
 
 PLAIN = {"dataset": "spiral", "width": 7, "learning_rate": 0.1, "n": 150}
+# Each shape, optimiser or batch size compiles a program, so the cases share them where they can.
 CHANGES = [
     {},
-    *({"activation": name, "width": (5, 3), "init_scale": 2} for name in ACTIVATIONS),
-    {"width": 0},
-    {"width": (6, 1, 9, 4)},
-    {"width": 64, "seed": 2**32 - 1},
-    {"dataset": "moons", "noise": 0.3, "data_seed": 5},
+    {"dataset": "moons", "noise": 0.3, "data_seed": 5, "seed": 2**32 - 1},
     {"learning_rate": 0.3, "weight_decay": 0.05},
     {"l1": 0.003},
     {"init_scale": 0, "n": 151},
-    {"optimizer": "momentum", "weight_decay": 0.01},
-    {"optimizer": "adam", "learning_rate": 0.03},
-    {"batch_size": 32, "seed": 3},
-    {"batch_size": 1, "n": 7},
-    {"batch_size": 500},
-    {"feature_map": tuple(reversed(FEATURES))},
-    {"feature_map": ("x1*x2",), "width": 0},
-    {"class_weight": "balanced", "n": 5},
+    {"activation": "relu", "width": (6, 1, 9, 4)},
+    {"activation": "sigmoid", "optimizer": "momentum", "weight_decay": 0.01},
+    {"activation": "linear", "feature_map": tuple(reversed(FEATURES)), "batch_size": 500},
+    {"activation": "gelu", "init_scale": 2, "optimizer": "adam", "learning_rate": 0.03},
+    {"activation": "silu", "init_scale": 2, "batch_size": 32, "seed": 3},
+    {"activation": "leaky_relu", "width": 64, "class_weight": "balanced", "n": 5},
     {"classes": 10, "dataset": "blobs", "width": 0},
     {
         "classes": 3, "optimizer": "adam", "learning_rate": 0.01, "batch_size": 70, "n": 151,
-        "class_weight": "balanced", "feature_map": ("x2", "sin(x1)", "x1^2"), "weight_decay": 0.01,
+        "class_weight": "balanced", "feature_map": ("x2", "sin(x1)", "x1^2"), "width": (5, 3),
     },
 ]  # fmt: skip
 STEPS = 30
@@ -48,7 +43,7 @@ TRAIN = """([settings, hidden, steps]) => {
     const trainer = new Trainer(structuredClone(first.state()), points, settings);
     trainer.advance(steps / 2);
     const scores = finish(scoreFrame(steps, trainer.net, {points, test}));
-    return {...scores, net: null, data: null, start: [...net.weights], end: [...trainer.net.weights]};
+    return {...scores, data: null, start: [...net.weights], end: [...trainer.net.weights]};
 }"""
 OUTCOME = """([settings, hidden, weights, firstLoss]) => {
     const data = {...toyPoints(settings.dataset, settings), classes: ["0", "1"]};
@@ -73,6 +68,7 @@ def trained(steps, dataset, **settings):
 
 def test_the_cases_change_every_setting():
     assert {name for change in CHANGES for name in change} == set(SETTINGS)
+    assert {change.get("activation", "tanh") for change in CHANGES} == set(ACTIVATIONS)
 
 
 @pytest.mark.parametrize("change", CHANGES, ids=str)
@@ -103,7 +99,7 @@ def test_toy_datasets_match(page, name):
             np.testing.assert_allclose(rows, np.column_stack([points.x, points.y]), atol=1e-5)
 
 
-@pytest.mark.parametrize("classes", [2, 4])
+@pytest.mark.parametrize("classes", [2, 10])
 @pytest.mark.parametrize("scale", [1, 300])
 def test_gradient_and_loss_match_out_to_huge_scores(page, classes, scale):
     key = jax.random.key(1)
