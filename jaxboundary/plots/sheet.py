@@ -102,7 +102,7 @@ def plot_sweep(
     for (left, bottom), title in zip(corners, titles, strict=False):
         ax.text(left + SIDE / 2, bottom + SIDE + 0.03, title, va="bottom", **text)
     widest = max(len(line) for column in columns for line in column.split("\n")) or 1
-    heads = {"parse_math": False, "size": min(size + 1, 72 * inches / (0.58 * widest))}
+    heads: Any = {"parse_math": False, "size": min(size + 1, 72 * inches / (0.58 * widest))}
     ax.set_xticks(np.arange(len(columns)) + SIDE / 2, columns, **heads)
     ax.set_yticks(SIDE / 2 - pitch * np.arange(len(rows)), rows, parse_math=False, size=size + 1)
     ax.tick_params(length=0, labeltop=True, labelbottom=False)

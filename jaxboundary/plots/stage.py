@@ -57,24 +57,36 @@ class Stage:
         self.palette = as_bytes(ramps).ravel().tolist() + (still.getpalette() or [])
         self.side, self.columns = layer.width // columns, columns
         self.height = layer.height // -(-len(scenes) // columns)
+        self.words: dict[str, Pixels] = {}
         typeface = findfont(FontProperties(family="DejaVu Sans"))
         self.font = ImageFont.truetype(typeface, self.side / (36 if len(scenes) == 1 else 30))
 
     def paint(self, panels: Sequence[tuple[Floats | None, str]]) -> Image.Image:
         """One frame, from each scene's scores and caption."""
-        pixels, strip = self.still.copy(), self.side // 16
+        pixels = self.still.copy()
         for i, (z, caption) in enumerate(panels):
             if z is not None:
                 wash = self._wash(z, *self.clear[i].shape)
                 np.copyto(pixels[self.windows[i]], wash, where=self.clear[i])
-            text = Image.new("L", (self.side, strip))
-            middle = (text.width / 2, text.height / 2)
-            ImageDraw.Draw(text).text(middle, caption, INK_LEVELS - 1, self.font, anchor="mm")
-            bottom, left = (i // self.columns + 1) * self.height, i % self.columns * self.side
-            pixels[bottom - strip : bottom, left : left + self.side] = np.asarray(text)
+            words = np.hstack([self._word(word) for word in caption.split(" ")])[:, : self.side]
+            width, (_, columns) = words.shape[1], self.windows[i]
+            edge = i % self.columns * self.side
+            left = np.clip(
+                (columns.start + columns.stop - width) // 2, edge, edge + self.side - width
+            )
+            top = (i // self.columns + 1) * self.height - len(words) - self.side // 40
+            pixels[top : top + len(words), left : left + width] = words
         frame = Image.fromarray(pixels)
         frame.putpalette(self.palette)
         return frame
+
+    def _word(self, word: str) -> Pixels:
+        """A word and the space after it. Most recur in every frame, and setting type is slow."""
+        if word not in self.words:
+            text = Image.new("L", (round(self.font.getlength(f"{word} ")), self.side // 20))
+            ImageDraw.Draw(text).text((0, text.height / 2), word, INK_LEVELS - 1, self.font, "lm")
+            self.words[word] = np.asarray(text)
+        return self.words[word]
 
     def _wash(self, z: Floats, height: int, width: int) -> Pixels:
         def enlarged(grid: Floats) -> NDArray[np.float32]:

@@ -56,7 +56,7 @@ def test_a_log_scale_keeps_the_curve_in_view(model):
 
 def test_legends_name_what_differs(moons):
     def fit(**settings):
-        return jb.fit(*moons, frames=2, **settings)
+        return jb.fit(*moons, frames=2, steps_per_frame=1, **settings)
 
     rivals = [fit(learning_rate=0.1, optimizer=name) for name in ("gd", "adam")]
     assert keys(jb.plot_loss(rivals))[:2] == ["plain descent", "Adam"]
@@ -68,7 +68,7 @@ def test_legends_name_what_differs(moons):
 
 
 def test_many_seeds_share_a_colour():
-    result = jb.sweep(["moons"], ["tanh"], [2], [0.1, 1.0], range(6), frames=2)
+    result = jb.sweep(["moons"], ["tanh"], [2], [0.1, 1.0], range(6), frames=2, steps_per_frame=1)
     ax = jb.plot_loss(result)
     assert keys(ax) == ["rate 0.1", "rate 1", "guessing"]
     assert len({line.get_color() for line in ax.lines[:12]}) == 2

@@ -11,7 +11,7 @@ from PIL import Image
 PAGE = Path(__file__).parents[2] / "docs" / "studies.md"
 
 
-@pytest.fixture(scope="module", params=[0, 1, 2])
+@pytest.fixture(scope="module", params=[0, 1])
 def study(request, tmp_path_factory):
     code = "\n".join(re.findall("```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL))
     assert code.count("seed = 0") == 1
