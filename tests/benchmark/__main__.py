@@ -6,11 +6,15 @@ import sys
 
 import jax
 
+from tests.benchmark.fitting import fits
 from tests.benchmark.interfaces import interfaces
 from tests.benchmark.page import pages
-from tests.benchmark.training import builds, runs, scaling, sweeps
+from tests.benchmark.training import builds, many, runs, scaling, sweeps, variety
 
-PARTS = {part.__name__: part for part in (sweeps, runs, scaling, builds, interfaces, pages)}
+PARTS = {
+    part.__name__: part
+    for part in (sweeps, variety, many, fits, runs, scaling, builds, interfaces, pages)
+}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"The parts are {', '.join(PARTS)}, not {', '.join(unknown)}.")

@@ -5,13 +5,14 @@ jaxboundary does: weights, loss and accuracy at each frame, and a grid at every 
 """
 
 import warnings
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+import optax
 
 from tests.benchmark.work import GRID
 
@@ -48,7 +49,89 @@ def _textbook_program(activation, frames, steps):
 
 def textbook_jax(group, frames, steps):
     program = _textbook_program(group.activation, frames, steps)
-    return np.asarray(jax.block_until_ready(program(*group[1:]))[0])[:, -1]
+    return np.asarray(
+        jax.block_until_ready(program(group.layers, group.x, group.y, group.rates))[0]
+    )[:, -1]
+
+
+@cache
+def _optax_program(activation, optimizer, batch_size, frames, steps):
+    phi = {"tanh": jnp.tanh, "relu": jax.nn.relu}[activation]
+
+    def scores(layers, x):
+        for w, b in layers[:-1]:
+            x = phi(x @ w.T + b)
+        return x @ layers[-1][0].T + layers[-1][1]
+
+    def measure(layers, x, y):
+        z = scores(layers, x)
+        if z.shape[1] == 1:
+            return optax.sigmoid_binary_cross_entropy(z[:, 0], y).mean(), (
+                (z[:, 0] > 0) == y
+            ).mean()
+        losses = optax.softmax_cross_entropy_with_integer_labels(z, y.astype(int))
+        return losses.mean(), (z.argmax(axis=1) == y).mean()
+
+    def heat(layers):
+        z = scores(layers, GRID)
+        return jax.nn.sigmoid(z) if z.shape[1] == 1 else jax.nn.softmax(z)
+
+    def train(layers, x, y, rate):
+        rule = {"gd": optax.sgd, "adam": optax.adam}[optimizer](rate)
+
+        def step(state, rows):
+            layers, memory = state
+            batch = (x, y) if rows is None else (x[rows], y[rows])
+            slopes, _ = jax.grad(measure, has_aux=True)(layers, *batch)
+            change, memory = rule.update(slopes, memory)
+            return (optax.apply_updates(layers, change), memory), None
+
+        def frame(state, rows):
+            state, _ = jax.lax.scan(step, state, rows, length=steps)
+            return state, (state[0], *measure(state[0], x, y))
+
+        rows = None
+        if batch_size:  # All the epochs' orders at once, shared by every run.
+            keys = jax.random.split(jax.random.key(0), -(-frames * steps * batch_size // len(y)))
+            orders = jax.vmap(lambda key: jax.random.permutation(key, len(y)))(keys)
+            rows = orders.ravel()[: frames * steps * batch_size].reshape(frames, steps, -1)
+        _, (history, losses, accuracy) = jax.lax.scan(
+            frame, (layers, rule.init(layers)), rows, frames
+        )
+        return (
+            losses,
+            accuracy,
+            history,
+            jax.lax.map(heat, jax.tree.map(lambda a: a[3::4], history)),
+        )
+
+    return jax.jit(jax.vmap(train))
+
+
+def textbook_optax(group, frames, steps):
+    program = _optax_program(group.activation, group.optimizer, group.batch_size, frames, steps)
+    return np.asarray(
+        jax.block_until_ready(program(group.layers, group.x, group.y, group.rates))[0]
+    )[:, -1]
+
+
+@partial(jax.jit, static_argnames="steps")
+def plain_vmap(layers, x, y, rates, steps):
+    """Last weights and losses alone, of tanh networks that share their points."""
+
+    def loss(layers):
+        (w, b), (v, c) = layers
+        z = (jnp.tanh(x @ w.T + b) @ v.T + c)[:, 0]
+        return jnp.mean(jax.nn.softplus(z) - y * z)
+
+    def train(layers, rate):
+        def step(_, layers):
+            return jax.tree.map(lambda p, g: p - rate * g, layers, jax.grad(loss)(layers))
+
+        layers = jax.lax.fori_loop(0, steps, step, layers)
+        return layers, loss(layers)
+
+    return jax.vmap(train)(layers, rates)
 
 
 def _batched(xp, sigmoid, group, frames, steps):

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import cache, partial
 from statistics import median
 
+import jax
 import numpy as np
 
-from tests.benchmark.peers import PEERS
+import jaxboundary as jb
+from tests.benchmark.peers import PEERS, plain_vmap, textbook_optax
 from tests.benchmark.timing import REPEATS, goal, process, row, seconds, show, table, versus, warm
 from tests.benchmark.work import REFERENCE, Work
 
@@ -59,12 +61,59 @@ def sweeps():
     table(*HEADINGS)
     ours = warm(REFERENCE.sweep, 5)
     versus("Reference sweep, compiled", ours, peers, 5)
-    versus("The same, against textbook JAX", ours, {"textbook JAX": peers["textbook JAX"]}, 4)
     first, textbook = (
         median(float(process("-c", FIRST_CALL.format(peer=peer))[2]) for _ in range(REPEATS))
         for peer in (False, True)
     )
     versus("The same, first call in a new process", first, peers | {"textbook JAX": textbook}, 2)
+
+
+def variety():
+    table(*HEADINGS)
+    other = replace(REFERENCE, widths=(6, 12, 20, 48), n=300)
+    textbook = warm(partial(run_peer, "textbook JAX", other.groups(), other), 1)
+    versus(
+        "Widths 6, 12, 20 and 48 on 300 points", warm(other.sweep), {"textbook JAX": textbook}, 3.5
+    )
+    base = replace(REFERENCE, datasets=("circles", "spiral"), widths=(4, 16, 32))
+    for label, change in {
+        "Three classes": {"classes": 3},
+        "Adam": {"optimizer": "adam", "learning_rates": (0.001, 0.003, 0.01, 0.03)},
+        "Minibatches of 32": {"batch_size": 32},
+    }.items():
+        work = replace(base, **change)
+
+        def peer(work=work, groups=work.groups()):  # noqa: B008
+            return np.concatenate(
+                [textbook_optax(g, work.frames, work.steps_per_frame) for g in groups]
+            )
+
+        versus(f"{label}, 48 runs", warm(work.sweep), {"JAX with Optax": warm(peer, 1)}, 3)
+
+
+def short_runs(seeds):
+    rates = np.geomspace(0.01, 1, 128)
+    shape = {"widths": [4], "n": 32, "frames": 15, "steps_per_frame": 20, "keep": "final"}
+    return jb.sweep(["moons"], learning_rates=rates, seeds=range(seeds), **shape)
+
+
+def many():
+    table(*HEADINGS)
+    ours = short_runs(128)
+    starts = jax.vmap(lambda seed: jb.init_network(jax.random.key(seed), 4))(ours.column("seed"))
+    given = (starts.layers, *jb.make_dataset(jax.random.key(0), "moons", 32))
+    peer = partial(plain_vmap, *given, ours.column("learning_rate").astype("f4"), 300)
+    np.testing.assert_allclose(ours.column("loss"), peer()[1], rtol=1e-2, atol=1e-4)
+    times = {"one plain `vmap`": warm(lambda: jax.block_until_ready(peer()))}
+    versus("16,384 short runs", warm(partial(short_runs, 128)), times, 2)
+    time, memory, _ = process("-c", "from tests.benchmark.training import short_runs as f; f(8192)")
+    row(
+        "1,048,576 of them, whole process",
+        show(time),
+        "",
+        f"{memory:.0f} MB",
+        goal("2 GB", memory < 2000),
+    )
 
 
 def runs():

@@ -1,6 +1,7 @@
 """The training work that jaxboundary and each peer are given: same points, same weights."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Group(NamedTuple):
     x: np.ndarray
     y: np.ndarray
     rates: np.ndarray
+    optimizer: str
+    batch_size: int | None
 
 
 @dataclass(frozen=True)
@@ -32,17 +35,17 @@ class Work:
     n: int = 256
     frames: int = 200
     steps_per_frame: int = 16
+    classes: int = 2
+    optimizer: str = "gd"
+    batch_size: int | None = None
 
     def sweep(self):
         """Each run's last loss, by activation, width, dataset, rate and seed."""
-        models = sorted(
-            jb.sweep(**vars(self)),
-            key=lambda m: (
-                self.activations.index(m.settings.activation),
-                self.widths.index(m.settings.width),
-            ),
+        losses = jb.sweep(**vars(self)).column("loss")
+        by_dataset = losses.reshape(
+            len(self.datasets), -1, len(self.learning_rates) * len(self.seeds)
         )
-        return np.array([model.run.loss[-1] for model in models])
+        return by_dataset.swapaxes(0, 1).ravel()
 
     def trainer(self):
         """The first run alone, through `jb.train`."""
@@ -52,15 +55,31 @@ class Work:
         return lambda: jax.block_until_ready(jb.train(net, data, *schedule))
 
     def groups(self):
-        data = {name: jb.make_dataset(jax.random.key(0), name, self.n) for name in self.datasets}
+        data = {
+            name: jb.make_dataset(jax.random.key(0), name, self.n, classes=self.classes)
+            for name in self.datasets
+        }
         runs = list(product(self.datasets, self.learning_rates, self.seeds))
         x, y = (np.stack([data[name][i] for name, _, _ in runs]) for i in (0, 1))
         rates = np.array([rate for _, rate, _ in runs], "f4")
         groups = []
         for activation, width in product(self.activations, self.widths):
-            nets = [jb.init_network(jax.random.key(seed), width, activation) for *_, seed in runs]
+            start = partial(
+                jb.init_network, hidden=width, activation=activation, classes=self.classes
+            )
+            nets = [start(jax.random.key(seed)) for *_, seed in runs]
             layers = jax.tree.map(lambda *arrays: np.stack(arrays), *nets).layers
-            groups.append(Group(activation, [tuple(layer) for layer in layers], x, y, rates))
+            groups.append(
+                Group(
+                    activation,
+                    [tuple(layer) for layer in layers],
+                    x,
+                    y,
+                    rates,
+                    self.optimizer,
+                    self.batch_size,
+                )
+            )
         return groups
 
 

@@ -48,17 +48,17 @@ class Devices(NamedTuple):
             else os.cpu_count() or 1
         )
 
-    def spread(self, function: Callable[..., T]) -> Callable[..., T]:
-        """`function(stacked, shared)`, where each device takes its share of the leading axis."""
+    def spread(self, function: Callable[..., T], out_axes: Any = 0) -> Callable[..., T]:
+        """`function(stacked, shared)`, where each device takes its share of the leading axis.
+
+        `out_axes` says where that axis is in the results, as for `vmap`.
+        """
         if not self.mesh:
             return function
-        runs = PartitionSpec(RUNS)
+        taken = (PartitionSpec(RUNS), PartitionSpec())
+        given = jax.tree.map(lambda axis: PartitionSpec(*[None] * axis, RUNS), out_axes)
         return jax.shard_map(
-            function,
-            mesh=self.mesh,
-            in_specs=(runs, PartitionSpec()),
-            out_specs=runs,
-            check_vma=False,
+            function, mesh=self.mesh, in_specs=taken, out_specs=given, check_vma=False
         )
 
     def put(self, stacked: T) -> T:

@@ -14,7 +14,7 @@ from jaxboundary.core.batches import Batch
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.step import Method
 
-SIZES = (4, 8, 16)
+SIZES = (4, 8, 12, 16)
 STAYS_ZERO = ("tanh", "relu", "linear", "gelu", "silu", "leaky_relu")
 MOST_POINTS = 512  # With more, dummy units cost more than the compiling that they save.
 

@@ -5,11 +5,15 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import jax
+import jax.numpy as jnp
+import numpy as np
 from jax import Array, lax
+from numpy.typing import NDArray
 
 from jaxboundary.core.activations import ACTIVATIONS, Nonlinearity
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.grid import Lattice, probability_grids
+from jaxboundary.core.metrics import METRICS
 from jaxboundary.core.network import Network
 from jaxboundary.core.speed.hints import Program, compile_with_hints
 from jaxboundary.core.step import Method, State, begin
@@ -40,26 +44,44 @@ def starting(method: Method, devices: Devices) -> Program:
 
 @lru_cache(maxsize=64)
 def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
-    """From ((carries, problems), (gaps, activation)) to the next carries, and the snapshots."""
+    """From ((carries, problems), (gaps, activation)) to the next carries, and the snapshots.
+
+    Snapshots are indexed [frame, run], as the scan writes them, and `unpack` reads them. Each is
+    one row of numbers, since every further array is more to compile.
+    """
 
     def train_one(carry: Carry, problem: Problem, gaps: Array, activation: Array | None) -> Any:
         net = _activated(carry.state.net, activation)
         problem = problem.as_seen_by(net)
 
-        def watched_frame(carry: Carry, gap: Array) -> tuple[Carry, Any]:
+        def frame(carry: Carry, gap: Array) -> tuple[Carry, Array]:
             state = advance(_like(net, carry.state), gap, problem, method)
             metrics, z = observe(state.net, problem)
-            now = decisions(z)
-            metrics[HOPS] = share_hopping(*carry.trail, now, problem.data)
-            state = _like(carry.state.net, state)
-            return Carry(state, (carry.trail[1], now)), (state.net, metrics)
+            trail = (*carry.trail, decisions(z))
+            metrics[HOPS] = share_hopping(*trail, problem.data)
+            parts = [*jax.tree.leaves(state.net), *(metrics[name] for name in _names(problem))]
+            row = jnp.concatenate([part.ravel() for part in parts])
+            return Carry(_like(carry.state.net, state), trail[1:]), row
 
-        return lax.scan(watched_frame, carry, gaps)
+        return lax.scan(frame, carry, gaps)
 
     def train_stack(stacked: Any, shared: Any) -> Any:
-        return jax.vmap(lambda carry, problem: train_one(carry, problem, *shared))(*stacked)
+        return jax.vmap(lambda *own: train_one(*own, *shared), out_axes=(0, 1))(*stacked)
 
-    return compile_with_hints(devices.spread(train_stack), one_kernel=one_kernel)
+    return compile_with_hints(devices.spread(train_stack, (0, 1)), one_kernel=one_kernel)
+
+
+def unpack(rows: NDArray[Any], nets: Network, problem: Problem) -> tuple[Network, dict[str, Any]]:
+    """The networks and metrics in `training`'s snapshots of these, indexed [run, frame]."""
+    rows, (leaves, structure) = rows.swapaxes(0, 1), jax.tree.flatten(nets)
+    *parts, rest = np.split(rows, np.cumsum([leaf[0].size for leaf in leaves]), axis=-1)
+    shaped = [p.reshape(*p.shape[:2], *a.shape[1:]) for p, a in zip(parts, leaves, strict=True)]
+    metrics = dict(zip(_names(problem), np.moveaxis(rest, -1, 0), strict=True))
+    return jax.tree.unflatten(structure, shaped), metrics
+
+
+def _names(problem: Problem) -> list[str]:
+    return [HOPS, *(name for name in METRICS if problem.test or not name.startswith("test_"))]
 
 
 @lru_cache(maxsize=64)

@@ -28,6 +28,8 @@ def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> l
     kept = sum(trial.kept_numbers() for trial in trials)
     check_snapshots(kept, 'Pass keep="final" or grid_size=None, or split the sweep.')
     total, done = sum(map(len, trials)), 0
+    report = progress or (lambda done, total: None)
+    report(done, total)
     devices, stopped = choose_devices(total), Event()
     workloads = plan_stacks(trials, devices)
 
@@ -51,8 +53,7 @@ def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> l
             for (job, lanes), stack in future.result():
                 finished[job.trial][lanes.start] = stack
                 done += len(stack)
-            if progress:
-                progress(done, total)
+            report(done, total)
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)

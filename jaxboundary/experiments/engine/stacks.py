@@ -1,6 +1,5 @@
 """Trains one stack of runs, from the jobs' arrays to finished Stacks."""
 
-from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from operator import itemgetter
@@ -58,23 +57,23 @@ class StackTrainer:
     def _snapshots(self) -> tuple[Run, Any]:
         """Every snapshot, and the share of points that ends hopping in each run."""
         job, devices = self.job, self.devices
-        nets, problems = devices.put(self._gathered())
-        state = programs.starting(job.method, devices)((nets, problems.knobs), None)
+        nets, problems = self._gathered()
+        placed = devices.put(problems)
+        state = programs.starting(job.method, devices)((devices.put(nets), placed.knobs), None)
         trail = np.zeros((self.size, len(job.data.weight)), np.int32)
         carry = programs.Carry(state, devices.put((trail, trail)))  # type: ignore[arg-type]
         program = programs.training(job.method, devices, self._one_kernel)
         segments, taken = cut_schedule(job.trial.gaps, job, self.size // devices.size), []
         for gaps in segments.gaps:
-            carry, snapshots = self._call(program, (carry, problems), (gaps, job.activation))
+            carry, snapshots = self._call(program, (carry, placed), (gaps, job.activation))
             taken.append(devices.get(snapshots))
-        params, metrics = jax.tree.map(lambda *parts: _join(parts), *taken)
-        hops = metrics.pop(programs.HOPS)[:, segments.frames[-1]]
+        params, metrics = programs.unpack(np.concatenate(taken)[segments.frames], nets, problems)
+        hopping = metrics.pop(programs.HOPS)[:, -1]
         steps: Any = np.cumsum(job.trial.gaps, dtype=np.int32)
         runs = Run(steps, params, metrics, None, None, job.trial.extent)
-        frames = segments.frames[: -len(PROBES)]
         return map_runs(
-            lambda a: a.take(frames, axis=1), runs
-        ), 0.0 if job.method.batch_size else hops
+            lambda a: a[:, : -len(PROBES)], runs
+        ), 0 if job.method.batch_size else hopping
 
     def _with_grids(self, runs: Run, lattice: Lattice) -> Run:
         devices, frames = self.devices, lattice.frames(last=len(runs.steps) - 1)
@@ -85,7 +84,8 @@ class StackTrainer:
             flat = jax.tree.map(lambda a, at=some: a[:, at].reshape(-1, *a.shape[2:]), runs.params)
             drawn = devices.get(self._call(program, devices.put(flat), self.job.activation))
             grids.append(drawn.reshape(self.size, len(some), *drawn.shape[1:]))
-        return replace(runs, grids=_join(grids), grid_steps=runs.steps[frames])
+        joined: Any = grids[0] if len(grids) == 1 else np.concatenate(grids, axis=1)
+        return replace(runs, grids=joined, grid_steps=runs.steps[frames])
 
     def _gathered(self) -> tuple[Network, Problem]:
         """The pieces' arrays, end to end. Repeats fill a short stack, which spares a program."""
@@ -108,10 +108,6 @@ class StackTrainer:
         if self.stopped.is_set():
             raise CancelledError
         return program(*arguments)
-
-
-def _join(parts: Sequence[Any]) -> Any:
-    return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
 
 
 def _finish(piece: Piece, runs: Run, verdicts: Verdicts) -> Stack:
