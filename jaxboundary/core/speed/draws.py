@@ -1,6 +1,6 @@
 """The one source of random numbers."""
 
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -10,7 +10,6 @@ from jax import Array
 from numpy.typing import ArrayLike
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.core.speed.hints import Program, is_known_option
 
 BLOCK = 2048
 FEW_SEEDS = 256
@@ -41,8 +40,7 @@ def host_draws(seeds: ArrayLike, count: int) -> Draws:
     if len(keys) > FEW_SEEDS:
         drawn = _draw_for_each(keys, count)
     else:
-        program = _quickly_compiled(-(-count // BLOCK))
-        drawn = zip(*map(program, keys), strict=True)
+        drawn = zip(*(draw(key, count) for key in keys), strict=True)
     return Draws(*(np.asarray(part)[places, :count] for part in drawn))  # type: ignore[arg-type]
 
 
@@ -69,10 +67,3 @@ def _draw_blocks(key: Array, blocks: int, size: int) -> Draws:
 @partial(jax.jit, static_argnums=1)
 def _draw_for_each(keys: Array, count: int) -> Any:
     return jax.vmap(lambda key: _draw_blocks(key, -(-count // BLOCK), min(count, BLOCK)))(keys)
-
-
-@cache
-def _quickly_compiled(blocks: int) -> Program:
-    """Every first sweep waits for this program, whose running takes next to no time."""
-    options = dict(filter(is_known_option, [("xla_backend_optimization_level", 0)]))
-    return jax.jit(lambda key: _draw_blocks(key, blocks, BLOCK), compiler_options=options)
