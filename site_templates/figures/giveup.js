@@ -1,21 +1,38 @@
-// One neuron trained on XOR: its weights shrink to nothing.
+// One neuron trained on the corners of XOR: its weights shrink to nothing.
 
-import { fill } from "../scripts/dom.js";
-import { decimal } from "../scripts/format.js";
-import { drawWeightArrow } from "../scripts/draw/arrow.js";
 import { Player } from "../scripts/controls/player.js";
+import { fill } from "../scripts/dom.js";
+import { drawPull, drawWeightArrow } from "../scripts/draw/arrow.js";
+import { countRight, drawVerdicts, tally } from "../scripts/draw/corners.js";
+import { classColour } from "../scripts/draw/marks.js";
+import { decimal } from "../scripts/format.js";
+import { chancesAt } from "../scripts/model/networks.js";
+import { pullOf } from "../scripts/model/pulls.js";
+import { asStep } from "../scripts/model/runs.js";
+import { word } from "../scripts/words.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function giveupFigure(figure) {
   void figure.requestRuns(([run]) => {
     const player = new Player(figure);
-    player.plane.over = () =>
-      player.frame && drawWeightArrow(player.plane.surface, player.frame.net.weights);
+    const { plane } = player;
+    const { points } = run.data;
+    plane.over = () => {
+      const { net } = player.frame ?? run.origin;
+      drawVerdicts(plane, net, (point) =>
+        word("corners.guess", { guess: decimal(chancesAt(net, point)[1]) }),
+      );
+      drawWeightArrow(plane.surface, net.weights);
+      for (const point of points) {
+        const stroke = { colour: classColour(plane.surface, point.y), width: 2 };
+        drawPull(plane.surface, net.weights, pullOf(net, [point]), stroke);
+      }
+    };
     player.onFrame = ({ net }) => {
-      const [b, w1, w2] = [...net.weights].map((weight) => decimal(weight));
-      fill(figure.root, { w1, w2, b });
+      const [b, w1, w2] = Array.from(net.weights, (weight) => decimal(weight));
+      fill(figure.root, { w1, w2, b, right: tally(countRight(net, points), points) });
     };
     player.show(run);
-    figure.offer({ ...player.timeline.actions, set: ({ step }) => player.show(run, step) });
+    figure.offer({ ...player.timeline.actions, set: ({ step }) => player.show(run, asStep(step)) });
   });
 }

@@ -2,7 +2,7 @@
 
 import { nudge } from "../scripts/controls/handle.js";
 import { Player } from "../scripts/controls/player.js";
-import { clamp, fill, input, part, prefersStillness } from "../scripts/dom.js";
+import { clamp, fill, input, part } from "../scripts/dom.js";
 import { LossMap, drawBottom, drawWalk } from "../scripts/draw/contours.js";
 import { drawNote } from "../scripts/draw/marks.js";
 import { Relief } from "../scripts/draw/relief.js";
@@ -46,11 +46,10 @@ export function landscapeFigure(figure) {
       drawBottom(surface, relief.project(bottom.weights, bottom.loss));
       drawWalk(surface, places, now(), surface.colours.ink);
     });
-    player.plane.over = () => {
-      const [w1, w2] = placeOf(player.frame ?? origin).map((weight) => decimal(weight, 1));
-      drawNote(player.plane.surface, word("landscape.line", { w1, w2 }), [0, -Infinity]);
-    };
-    player.onFrame = ({ step, loss }) => {
+    player.onFrame = (frame) => {
+      const { step, loss } = frame;
+      const [w1, w2] = placeOf(frame).map((weight) => decimal(weight, 1));
+      fill(root, { line: word("landscape.line", { w1, w2 }) });
       fill(root, { now: word("landscape.now", { step, loss: nats(loss) }) });
       map.surface.redraw();
       relief.surface.redraw();
@@ -73,10 +72,14 @@ export function landscapeFigure(figure) {
     slider.addEventListener("input", () =>
       change({ rate: Number((10 ** slider.valueAsNumber).toPrecision(2)) }),
     );
+    const release = () => {
+      change({});
+      player.timeline.begin();
+    };
     holdStart(handle, map.surface, {
       where: () => start,
       move: (to) => change({ start: to, step: 0 }),
-      release: () => (prefersStillness() ? change({}) : (change({ step: 0 }), player.timeline.play())),
+      release,
     });
     set({});
     const tour = [rates.walk, rates.crawl, rates.zigzag, rates.leaps].map((own) => ({ rate: own }));

@@ -3,7 +3,7 @@
 import { Player } from "../scripts/controls/player.js";
 import { fill, part } from "../scripts/dom.js";
 import { LossMap, drawBottom, drawWalk } from "../scripts/draw/contours.js";
-import { drawDisc, drawNote } from "../scripts/draw/marks.js";
+import { drawDisc, drawLabel, drawNote } from "../scripts/draw/marks.js";
 import { nats } from "../scripts/format.js";
 import { batchIndices } from "../scripts/model/batches.js";
 import { descend, placeOf, surveyLoss } from "../scripts/model/descent.js";
@@ -33,6 +33,7 @@ export function minibatchFigure(figure) {
       if (!run || !frame) return;
       const { ink, classes } = surface.colours;
       drawBottom(surface, bottom.weights);
+      drawLabel(surface, word("minibatch.bottom"), bottom.weights, { shift: [0.8, 1.1] });
       const walks = [
         { frames: full.frames, step: Math.floor(frame.step / batches()), size: count, side: 0 },
         { frames: run.frames, step: frame.step, size: size(), side: 1 },

@@ -1,131 +1,130 @@
-// The tug of war: each point's pull on w and on b, and their mean, which is the next step.
+// The tug of war: each class's pulls laid end to end, and what is left over, which makes the step.
 
-import { fill, find, part } from "../scripts/dom.js";
-import { decimal, signed } from "../scripts/format.js";
-import { scoreAt } from "../scripts/model/networks.js";
-import { sigmoid } from "../scripts/model/activations.js";
-import { drawWeightArrow } from "../scripts/draw/arrow.js";
-import {
-  classColour,
-  drawArrow,
-  drawDisc,
-  drawLabel,
-  drawLines,
-  drawPoints,
-} from "../scripts/draw/marks.js";
 import { Player } from "../scripts/controls/player.js";
+import { fill, find, part } from "../scripts/dom.js";
+import { drawPull, drawWeightArrow } from "../scripts/draw/arrow.js";
+import { classColour, drawArrow, drawDisc, drawLabel, drawLines } from "../scripts/draw/marks.js";
 import { Surface } from "../scripts/draw/surface.js";
-import { drawTicks, roundTicks } from "../scripts/draw/ticks.js";
+import { decimal, factor } from "../scripts/format.js";
+import { pullOf } from "../scripts/model/pulls.js";
+import { asStep } from "../scripts/model/runs.js";
+import { word } from "../scripts/words.js";
 
-/** @typedef {import("../scripts/model/datasets.js").Point & {b: number}} Pull On w₁, on w₂ and on b. */
+/** @typedef {number[][]} Rope Its knots: the sum of the pulls so far, on b, w₁ and w₂. */
 
-/**
- * −(ŷ − y) times each point's input.
- * @param {import("../scripts/model/runs.js").Frame} frame @returns {Pull[]}
- */
-export function pullsAt({ net, data }) {
-  return data.points.map((point) => {
-    const b = point.y - sigmoid(scoreAt(net, point));
-    return { x1: b * point.x1, x2: b * point.x2, b, y: point.y };
-  });
+/** Under this share of the longer rope, what is left over is called a balance. */
+const BALANCED = 0.02;
+
+/** Each class's rope. @param {import("../scripts/model/runs.js").Frame} frame @returns {Rope[]} */
+function ropesAt({ net, data }) {
+  const ropes = [[[0, 0, 0]], [[0, 0, 0]]];
+  for (const point of data.points) {
+    const rope = ropes[point.y];
+    rope.push(pullOf(net, [point]).map((pull, i) => endOf(rope)[i] + pull));
+  }
+  return ropes;
 }
 
-/** @param {Pull[]} pulls */
-export function meanPull(pulls) {
-  const mean = (/** @type {"x1" | "x2" | "b"} */ of) =>
-    pulls.reduce((sum, pull) => sum + pull[of], 0) / pulls.length;
-  return { x1: mean("x1"), x2: mean("x2"), b: mean("b") };
+/** @param {Rope} rope */
+function endOf(rope) {
+  return rope[rope.length - 1];
 }
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function pullsFigure(figure) {
+  const { root } = figure;
   void figure.requestRuns(([run]) => {
-    const { root } = figure;
     const player = new Player(figure);
     const { plane } = player;
-    let pulls = pullsAt(run.frames[0]);
+    const frame = () => player.frame ?? run.origin;
+    const pulls = () => run.data.points.map((point) => pullOf(frame().net, [point]));
     plane.under = () =>
-      run.data.points.forEach(({ x1, x2, y }, i) => {
-        const radius = plane.radius * (1 + 3 * Math.abs(pulls[i].b));
-        drawDisc(plane.surface, [x1, x2], radius, {
-          colour: classColour(plane.surface, y),
-          alpha: 0.35,
-        });
+      pulls().forEach(([error], i) => {
+        const { x1, x2, y } = run.data.points[i];
+        const colour = classColour(plane.surface, y);
+        const radius = plane.radius * (1 + 2.2 * Math.abs(error));
+        drawDisc(plane.surface, [x1, x2], radius, { colour, alpha: 0.35 });
       });
-    plane.over = () => player.frame && drawWeightArrow(plane.surface, player.frame.net.weights);
+    plane.over = () => {
+      const { weights } = frame().net;
+      drawWeightArrow(plane.surface, weights);
+      pulls().forEach((pull, i) => {
+        const colour = classColour(plane.surface, run.data.points[i].y);
+        drawPull(plane.surface, weights, pull, { colour, width: 1.4 });
+      });
+    };
 
-    const canvasOf = (/** @type {string} */ name) =>
-      find(part(root, name), "canvas", HTMLCanvasElement);
-    const onW = new Surface(canvasOf("on-w"), () => drawPullsOnW(onW, pulls));
-    const onB = new Surface(canvasOf("on-b"), () => drawPullsOnB(onB, pulls));
-    player.onFrame = (frame) => {
-      pulls = pullsAt(frame);
-      const mean = meanPull(pulls);
-      const [b, w1, w2] = [...frame.net.weights].map((weight) => decimal(weight));
-      fill(root, { w1, w2, b, dw1: signed(mean.x1), dw2: signed(mean.x2), db: signed(mean.b) });
-      onW.redraw();
-      onB.redraw();
+    // One scale for the whole run, so that a rope which shortens is seen to.
+    const knots = run.frames.flatMap(ropesAt).flat();
+    const ranges = [0, 1, 2].map((i) => {
+      const values = knots.map((knot) => knot[i]);
+      return [Math.min(...values), Math.max(...values)];
+    });
+    const charts = Object.entries({ "on-w": drawOnW, "on-b": drawOnB }).map(([name, draw]) => {
+      const canvas = find(part(root, name), "canvas", HTMLCanvasElement);
+      /** @type {Surface} */
+      const chart = new Surface(canvas, () => draw(chart, ropesAt(frame()), ranges));
+      return chart;
+    });
+    player.onFrame = ({ net, data }) => {
+      const [b, w1, w2] = Array.from(net.weights, (weight) => decimal(weight));
+      const [db, dw1, dw2] = pullOf(net, data.points).map((own) => run.settings.learning_rate * own);
+      fill(root, { w1, w2, b, dw1: decimal(dw1), dw2: decimal(dw2), db: factor(db) });
+      charts.forEach((chart) => chart.redraw());
     };
     player.show(run);
-    figure.offer({ ...player.timeline.actions, set: ({ step }) => player.show(run, step) });
+    figure.offer({ ...player.timeline.actions, set: ({ step }) => player.show(run, asStep(step)) });
   });
 }
 
-/** All from one origin, on equal scales. @param {Surface} surface @param {Pull[]} pulls */
-function drawPullsOnW(surface, pulls) {
-  const { colours, em } = surface;
-  const [across, up] = [
-    [-0.2, 1],
-    [-0.3, 0.9],
-  ];
-  surface.map(across, up, [2.6, 0.9, 0, 1.7]);
-  drawLines(surface, [across.map((x) => [x, 0]), up.map((y) => [0, y])], { colour: colours.rule });
-  drawTicks(surface, roundTicks(across[0], across[1], 3), roundTicks(up[0], up[1], 3));
-  for (const { x1, x2, y } of pulls) {
-    drawLines(
-      surface,
-      [
-        [
-          [0, 0],
-          [x1, x2],
-        ],
-      ],
-      { colour: classColour(surface, y), alpha: 0.55 },
-    );
-  }
-  drawPoints(surface, pulls, 0.27 * em);
-  const { x1, x2 } = meanPull(pulls);
-  drawArrow(surface, [0, 0], [x1, x2], { colour: colours.ink, width: 3 });
-  drawLabel(surface, "mean", [0, 0], { shift: [-0.6, 1.1], bold: true });
+/** @param {Surface} surface @param {number[][]} knots @param {number} y */
+function drawRope(surface, knots, y) {
+  const stroke = { colour: classColour(surface, y), width: 2 };
+  knots.slice(1).forEach((knot, i) => drawArrow(surface, knots[i], knot, stroke));
 }
 
-/** Each point is a row. @param {Surface} surface @param {Pull[]} pulls */
-function drawPullsOnB(surface, pulls) {
-  const { colours, em } = surface;
-  surface.map([-1, 1], [-4, pulls.length], [0.8, 0.9, 0.8, 1.7]);
-  drawLines(surface, [surface.up.map((y) => [0, y])], { colour: colours.rule });
-  drawTicks(surface, roundTicks(-1, 1, 2), []);
-  const rows = pulls
-    .toSorted((p, q) => p.y - q.y)
-    .map(({ b, y }, row) => ({ x1: b, x2: row + 0.5, y }));
-  for (const { x1, x2, y } of rows) {
-    drawLines(
-      surface,
-      [
-        [
-          [0, x2],
-          [x1, x2],
-        ],
-      ],
-      { colour: classColour(surface, y), alpha: 0.55 },
-    );
-  }
-  drawPoints(surface, rows, 0.22 * em);
-  const { b } = meanPull(pulls);
-  drawArrow(surface, [0, -2.3], [b, -2.3], { colour: colours.ink, width: 3 });
-  drawLabel(surface, "mean", [Math.max(b, 0), -2.3], {
-    align: "left",
-    shift: [0.5, 0],
-    bold: true,
+/** On equal scales, so that directions are those of the plane. @param {Surface} surface @param {Rope[]} ropes @param {number[][]} ranges */
+function drawOnW(surface, ropes, [, ...ranges]) {
+  const { colours, em, width, height } = surface;
+  const unit = Math.min(
+    (width - 9 * em) / (ranges[0][1] - ranges[0][0]),
+    (height - 2 * em) / (ranges[1][1] - ranges[1][0]),
+  );
+  const [across, up] = [width, height].map((side, i) =>
+    [-1, 1].map((sign) => (ranges[i][0] + ranges[i][1] + (sign * side) / unit) / 2),
+  );
+  surface.map(across, up);
+  const ends = ropes.map((rope) => endOf(rope).slice(1));
+  const left = ends[0].map((own, axis) => own + ends[1][axis]);
+  const sides = [[ends[0], left, ends[1]]];
+  const balanced = Math.hypot(...left) < BALANCED * Math.hypot(...ends[1]);
+  if (!balanced) drawLines(surface, sides, { colour: colours.rule });
+  ropes.forEach((rope, y) => {
+    const knots = rope.map((knot) => knot.slice(1));
+    drawRope(surface, knots, y);
+    const side = ends[y][0] > ends[1 - y][0] ? 1 : -1;
+    const style = { shift: [0.6 * side, 0], bold: true, colour: classColour(surface, y) };
+    drawLabel(surface, word(`pull.team_${y}`), ends[y], { ...style, align: side > 0 ? "left" : "right" });
   });
+  drawDisc(surface, [0, 0], 0.35 * em, { colour: colours.accent });
+  drawLabel(surface, word("pull.tip"), [0, 0], { colour: colours.accent, align: "right", shift: [-0.6, -0.8] });
+  drawArrow(surface, [0, 0], left, { colour: colours.ink, width: 3 });
+  const text = word(balanced ? "pull.balanced" : "pull.left_over");
+  drawLabel(surface, text, left, { align: "left", shift: [0.6, 0.6], bold: true });
+}
+
+/** @param {Surface} surface @param {Rope[]} ropes @param {number[][]} ranges */
+function drawOnB(surface, ropes, [range]) {
+  const { colours, em } = surface;
+  const reach = Math.max(...range.map(Math.abs));
+  surface.map([-reach, reach], [-2, 1], [3.2, 0, 3.2, 0]);
+  ropes.forEach((rope, y) => {
+    const knots = rope.map(([b]) => [b, 0]);
+    drawRope(surface, knots, y);
+    const style = { shift: [y ? 0.5 : -0.5, 0], colour: colours.muted };
+    drawLabel(surface, word(`pull.bias_${y}`), endOf(knots), { ...style, align: y ? "left" : "right" });
+  });
+  drawDisc(surface, [0, 0], 0.35 * em, { colour: colours.accent });
+  const left = endOf(ropes[0])[0] + endOf(ropes[1])[0];
+  drawArrow(surface, [0, -1], [left, -1], { colour: colours.ink, width: 3 });
 }

@@ -32,6 +32,8 @@ export function raceFigure(figure) {
         const { places, arrival } = lanes[i];
         const now = Math.min(timeline.index, places.length - 1);
         drawLines(surface, courses[ravine.get()].ring, { colour: surface.colours.ink });
+        const towards = [race.bottom.weights[0] + 3, race.bottom.weights[1] / race[ravine.get()].times];
+        if (i === 0) drawNote(surface, word("race.finish"), [Infinity, -Infinity], { towards });
         drawWalk(surface, places, now, surface.colours.classes[2 + i]);
         const state = now === arrival ? "arrived" : now === MOST_STEPS ? "lost" : "running";
         drawNote(surface, word(`race.${state}`, { count: now }), [Infinity, Infinity]);
@@ -44,7 +46,8 @@ export function raceFigure(figure) {
       const best = race[ravine.get()];
       const points = narrowed(data, best.times);
       if (!(ravine.get() in courses)) {
-        const terrain = surveyLoss(points, options.across, options.up, LATTICE);
+        const up = options.up.map((/** @type {number} */ end) => end / Math.sqrt(best.times));
+        const terrain = surveyLoss(points, options.across, up, LATTICE);
         courses[ravine.get()] = { terrain, ring: contourAt(terrain, finishLoss) };
       }
       const [w1, w2] = placeOf(origin);

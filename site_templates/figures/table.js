@@ -1,48 +1,58 @@
 // One step on four points, as a table that can be checked by hand.
 
-import { fill, findAll } from "../scripts/dom.js";
-import { decimal } from "../scripts/format.js";
-import { scoreAt } from "../scripts/model/networks.js";
-import { sigmoid } from "../scripts/model/activations.js";
-import { drawLabel } from "../scripts/draw/marks.js";
 import { Player } from "../scripts/controls/player.js";
-import { meanPull, pullsAt } from "./pulls.js";
+import { fill, findAll } from "../scripts/dom.js";
+import { drawLabel, drawNote } from "../scripts/draw/marks.js";
+import { lineOf } from "../scripts/draw/arrow.js";
+import { decimal } from "../scripts/format.js";
+import { chancesAt, gradient, scoreAt } from "../scripts/model/networks.js";
+import { pointLoss } from "../scripts/model/numerics.js";
+import { asStep } from "../scripts/model/runs.js";
+import { word } from "../scripts/words.js";
+
+/** (w₁, w₂, b). @param {Float64Array} weights */
+const inTableOrder = ([b, w1, w2]) => [w1, w2, b];
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function tableFigure(figure) {
+  const { form } = figure;
   void figure.requestRuns(([run]) => {
-    const { root } = figure;
+    const { points } = run.data;
+    const rows = findAll(form, "tbody tr, tfoot tr");
     const player = new Player(figure);
-    const { plane } = player;
+    const { surface } = player.plane;
     // The ghost is always one step ahead, so its dashed line is where the table's step leads.
     const ahead = run.frames.slice(1).map((frame) => ({ ...frame, step: frame.step - 1 }));
     player.ghost = { ...run, frames: ahead };
-    plane.over = () =>
-      run.data.points.forEach(({ x1, x2 }, i) => {
-        drawLabel(plane.surface, "ABCD"[i], [x1, x2], {
-          shift: [x1 > 0 ? -1.4 : 1.4, 0],
-          bold: true,
-        });
+    player.plane.over = () => {
+      points.forEach(({ x1, x2 }, i) => {
+        const letter = rows[i].firstElementChild?.textContent ?? "";
+        drawLabel(surface, letter, [x1, x2], { shift: [x1 > 0 ? -1.4 : 1.4, 0], bold: true });
       });
-
-    /** @param {Element} row @param {number[]} values */
-    const write = (row, values) =>
-      findAll(row, "[data-cell]").forEach((cell, i) => (cell.textContent = decimal(values[i])));
-    player.onFrame = (frame) => {
-      const pulls = pullsAt(frame);
-      findAll(root, "tbody tr").forEach((row, i) => {
-        const z = scoreAt(frame.net, run.data.points[i]);
-        write(row, [z, sigmoid(z), -pulls[i].x1, -pulls[i].x2, -pulls[i].b]);
-      });
-      const [mean, now, next] = findAll(root, "tfoot tr");
-      const { x1, x2, b } = meanPull(pulls);
-      const inTableOrder = (/** @type {Float64Array} */ w) => [w[1], w[2], w[0]];
-      write(mean, [-x1, -x2, -b]);
-      write(now, inTableOrder(frame.net.weights));
-      write(next, inTableOrder(ahead[frame.step].net.weights));
-      fill(root, { now: String(frame.step), next: String(frame.step + 1) });
+      const next = lineOf([...ahead[player.timeline.index].net.weights]);
+      const towards = next?.at(next.offset, next.u1 > 0 ? 0.8 : -0.8);
+      if (towards) drawNote(surface, word("table.next"), [0.5, -1.05], { towards });
     };
-    player.show({ ...run, frames: run.frames.slice(0, -1) });
-    figure.offer(player.timeline.actions);
+
+    player.onFrame = ({ net, step, loss }) => {
+      const table = [
+        ...points.map((point) => {
+          const z = scoreAt(net, point);
+          const slopes = inTableOrder(gradient(net, [point]));
+          return [z, chancesAt(net, point)[1], pointLoss(z, point.y), ...slopes];
+        }),
+        [loss, ...inTableOrder(gradient(net, points))],
+        inTableOrder(net.weights),
+        inTableOrder(ahead[step].net.weights),
+      ];
+      rows.forEach((row, i) =>
+        findAll(row, "[data-cell]").forEach((cell, k) => (cell.textContent = decimal(table[i][k]))),
+      );
+      fill(form, { now: String(step), next: String(step + 1) });
+    };
+    const shown = { ...run, frames: run.frames.slice(0, -1) };
+    player.timeline.clicks = ahead.length;
+    player.show(shown);
+    figure.offer({ ...player.timeline.actions, set: ({ step }) => player.show(shown, asStep(step)) });
   });
 }

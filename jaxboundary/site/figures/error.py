@@ -1,28 +1,25 @@
-"""A point's pull under two losses."""
+"""A point's loss against its score, and how steep that is."""
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from jaxboundary.plots.drawing import (
-    draw_legend,
-    sigmoid,
-)
+from jaxboundary.plots.drawing import sigmoid
 from jaxboundary.plots.palette import LIGHT
-from jaxboundary.site.baking.paper import (
-    charts,
-    label_chart,
-)
+from jaxboundary.site.baking.paper import annotate, charts, label_chart
 from jaxboundary.site.baking.placed import Placed
-
-SCORES = np.linspace(-6, 6, 121)
+from jaxboundary.site.figures.lone import SCORES
 
 
 def still(placed: Placed) -> Axes:
-    """How hard a class-1 point pulls, under cross-entropy and under squared error."""
-    [ax] = charts(1)
+    """For a class-1 point: its loss, and the size of the slope under two kinds of loss."""
+    (loss, slope), words = charts(2), placed.words["slope"]
     p = sigmoid(SCORES)
-    lines = ax.plot(SCORES, 1 - p, color=LIGHT.ink)
-    lines += ax.plot(SCORES, 2 * (1 - p) ** 2 * p, "--", color=LIGHT.muted)
-    draw_legend(ax, list(lines), ["cross-entropy", "squared error"])
-    label_chart(ax, "score z of a class-1 point", "size of its pull")
-    return ax
+    squared = 2 * (1 - p) ** 2 * p
+    loss.plot(SCORES, -np.log(p), color=LIGHT.ink)
+    label_chart(loss, words["score"], words["loss"])
+    slope.plot(SCORES, 1 - p, color=LIGHT.ink)
+    slope.plot(SCORES, squared, "--", color=LIGHT.muted)
+    annotate(slope, words["entropy"], (SCORES[45], 1 - p[45]), (3, 0.95))
+    annotate(slope, words["squared"].replace(" ", "\n"), (SCORES[45], squared[45]), (-4, 0.5))
+    label_chart(slope, words["score"], words["steepness"])
+    return loss

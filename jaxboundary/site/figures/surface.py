@@ -11,7 +11,6 @@ from matplotlib.axes import Axes
 
 from jaxboundary.core.arguments import as_batch
 from jaxboundary.core.batches import Batch
-from jaxboundary.core.checks import InputError
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.loss import loss
 from jaxboundary.core.network import Layer, Network
@@ -20,6 +19,7 @@ from jaxboundary.data.points import Floats
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import label_chart
 from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.figures.lone import lone_run
 
 STEPS = 200
 RATES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 40, 50, 70)
@@ -82,13 +82,8 @@ class Surface(NamedTuple):
 
 def surface_of(placed: Placed) -> Surface:
     """The surface of a figure's run, which gives the points and the start."""
-    model = placed.run
+    model = lone_run(placed)
     net = model.run.at(0)
-    if net.hidden or net.classes > 2 or net.feature_map is not None:
-        raise InputError(
-            f"the {placed.kind} figure needs a lone neuron (width = 0) on two classes, "
-            "with no feature_map."
-        )
     x, y = model.scale(model.points.x), model.points.y
     data = Dataset(*(np.asarray(values, np.float32) for values in (x, y)))  # type: ignore[arg-type]
     return Surface(as_batch(data, 2), np.asarray(net.layers[0].w[0]))
