@@ -44,9 +44,8 @@ def build_site(
             f"The interface is in English. Translate {english_files()[0]} as {where}.",
             file=sys.stderr,
         )
-    page.study.train(survey.wanted)
-    print("Writing the article", file=sys.stderr)
-    files = page.write()
+    with page.study.training(survey.wanted):
+        files = page.write()
     publish(out, files)
     cache.tidy()
     return files

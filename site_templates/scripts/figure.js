@@ -1,7 +1,7 @@
 // What every figure has: a way to load data safely, its options, and cases that the prose can set.
 
 import { loadChunk } from "./chunks.js";
-import { button, find, part } from "./dom.js";
+import { button, find, findAll, part } from "./dom.js";
 import { readLesson } from "./model/runs.js";
 
 /**
@@ -18,31 +18,36 @@ export class Figure {
   actions = null;
   /** @type {unknown} A case that was chosen before the figure was ready. */
   waiting = null;
+  /** @type {Record<string, any>} What the section, or else the figure's template, chose. */
+  options = {};
+  /** @type {string[]} The names of this copy's chunks. */
+  chunks = [];
+  /** @type {import("./chunks.js").Loader} */
+  load = loadChunk;
   requests = 0;
   retry = () => {};
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    const { chunks = {}, options = {} } = JSON.parse(root.dataset.wiring ?? "{}");
     this.root = root;
     /** Unique on the page. */
     this.id = root.id.replace("figure-", "");
-    /** @type {Record<string, any>} What the section, or else the figure's template, chose. */
-    this.options = options;
-    /** The names of this copy's chunks. */
-    this.chunks = Object.keys(chunks);
-    /** @type {import("./chunks.js").Loader} */
-    this.load = (name) => loadChunk(chunks[name] ?? name);
     // The form keeps this figure's radio buttons apart from those of any other.
     this.form = find(root, "form", HTMLFormElement);
     this.form.addEventListener("submit", (event) => event.preventDefault());
     button(root, "retry").addEventListener("click", () => this.retry());
   }
 
-  /** Load the script of this figure's kind, if it has one, and run it. */
+  /** Load this copy's kit and the script of its kind, if it has one, and run that. */
   start() {
-    const load = async () => await import(`../figures/${this.root.dataset.figure}.js`);
-    return this.attempt(load, (script) => {
+    const { figure, kit = "" } = this.root.dataset;
+    const loadScript = async () => await import(`../figures/${figure}.js`);
+    const load = () => Promise.all([loadScript(), loadChunk(kit)]);
+    return this.attempt(load, ([script, { chunks, options, texts }]) => {
+      this.options = structuredClone(options);
+      this.chunks = Object.keys(chunks);
+      this.load = (name) => loadChunk(chunks[name]);
+      findAll(this.root, 'script[type^="text/"]').forEach((own, i) => (own.textContent = texts[i]));
       const name = Object.keys(script).find((own) => own.endsWith("Figure"));
       if (name) script[name](this);
     });

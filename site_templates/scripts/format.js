@@ -32,7 +32,8 @@ export function factor(value) {
 
 /** A loss, which keeps two digits however small it gets. @param {number} loss */
 export function nats(loss) {
-  if (loss > 0 && loss < 0.01) return local(loss < 1e-4 ? loss.toExponential(1) : loss.toPrecision(2));
+  if (loss > 0 && loss < 0.01)
+    return local(loss < 1e-4 ? loss.toExponential(1) : loss.toPrecision(2));
   return decimal(loss, 3);
 }
 

@@ -102,7 +102,7 @@ def test_in_a_section_or_a_figure(author, files, message):
 )
 def test_that_only_the_runs_can_show(author, text, message):
     result = author.attempt(None, prose(text))
-    assert_one_message(result._replace(err=result.err.rpartition("article\n")[2]), message)
+    assert_one_message(result._replace(err=result.err[result.err.find("error: ") :]), message)
 
 
 CONFIG = ("--config", "site.toml")

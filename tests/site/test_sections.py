@@ -263,3 +263,9 @@ def test_lang_sets_direction_numbers_and_words(author, lang, direction, numbers)
     assert text_of(author.html).startswith(numbers)
     assert "Bild 1." in text_of(author.html)
     assert ">Schritt<" in next(author.out.rglob("player.svg")).read_text(encoding="utf-8")
+
+
+def test_styles_keep_their_meaning_when_minified(author):
+    css = "@container (width < 40em) { .a :is(.b) { color: red } }"
+    author.publish("Text.", {"styles/custom.css": css})
+    assert re.search(r"@container \(width ?< ?40em\)\{\.a :is\(\.b\)\{", page(author.out))

@@ -1,7 +1,7 @@
 """Turns settings into trials, and trains those that the cache does not hold."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, product
@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.initialization import Architecture
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import Gaps
 from jaxboundary.data.samples import Sample
-from jaxboundary.experiments.engine.running import train_stacks
+from jaxboundary.experiments.engine.running import Progress, train_stacks
 from jaxboundary.experiments.progress import Counter
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.settings import SETTINGS, Settings
-from jaxboundary.experiments.stack import Stack
+from jaxboundary.experiments.stack import Stack, map_runs
 from jaxboundary.experiments.toys import toy_sample
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.site.cache import Cache, digest, toolchain
+from jaxboundary.site.training.schedule import FRAMES
 
-USUAL_POINTS = SETTINGS["n"].default
-"""A few runs on fewer points are padded to this many, which is quicker than compiling for them."""
 MANY = 256
 """So many runs that differ only in numbers are trained, and cached, as one trial."""
 MOST_UNITS = 1024
@@ -74,7 +74,6 @@ def make_trials(
             gaps,
             final_only,
             varied=varied,
-            least_points=0 if stacked or chosen.batch_size else USUAL_POINTS,
         )
         if sum(chosen.hidden) > MOST_UNITS:
             raise InputError(f"a page can show {MOST_UNITS:,} units, but width is {chosen.width}.")
@@ -86,19 +85,46 @@ def make_trials(
     return trials
 
 
-def train_missing(trials: Sequence[Keyed], cache: Cache) -> None:
-    """Train, in one go, each trial that is not in the cache."""
-    missing = {key: trial for key, trial in trials if cache.get(key) is None}
-    if missing:
-        results = train_stacks(list(missing.values()), Counter("Training"))
-        for key, stacks in zip(missing, results, strict=True):
-            cache.put(key, [(s.settings, s.varied, s.runs, s.verdicts) for s in stacks])
+def missing_from(cache: Cache, trials: Iterable[Keyed]) -> dict[str, Trial]:
+    """The trials that are not cached, each once."""
+    return {key: trial for key, trial in trials if cache.get(key) is None}
+
+
+def train(trials: Mapping[str, Trial], cache: Cache, progress: Progress) -> None:
+    """Train these in one go, and cache each under its key."""
+    results = train_stacks(list(map(_usual, trials.values())), progress) if trials else []
+    for (key, trial), stacks in zip(trials.items(), results, strict=True):
+        cache.put(key, [(s.settings, s.varied, _own(s.runs, trial), s.verdicts) for s in stacks])
 
 
 def trained(trials: Sequence[Keyed], cache: Cache) -> Sweep:
     """The runs of these trials."""
-    train_missing(trials, cache)
+    train(missing_from(cache, trials), cache, Counter("Training"))
     return Sweep.joined([Stack(t.sample, *rest) for key, t in trials for rest in cache.get(key)])
+
+
+def _usual(trial: Trial) -> Trial:
+    """With the usual numbers of frames and points, and a test set. It is quicker than compiling."""
+    if trial.varied or trial.settings.batch_size:
+        return trial
+    return replace(
+        trial,
+        sample=trial.sample
+        if trial.sample.test
+        else replace(trial.sample, test=trial.sample.points),
+        gaps=np.pad(trial.gaps, (0, max(0, FRAMES + 1 - len(trial.gaps)))),
+        least_points=SETTINGS["n"].default,
+    )
+
+
+def _own(runs: Run, trial: Trial) -> Run:
+    """Without what `_usual` added."""
+    kept = slice(len(trial.gaps))
+    names = [name for name in runs.metrics if trial.sample.test or not name.startswith("test_")]
+    runs = replace(
+        runs, steps=runs.steps[kept], metrics={name: runs.metrics[name] for name in names}
+    )
+    return map_runs(lambda array: array[:, kept], runs)
 
 
 def _fingerprint(sample: Sample) -> str:

@@ -175,6 +175,13 @@ def _as_module(name: str, path: Path, text: str) -> Module:
     return Module(body, imports, later, exports, tables)
 
 
+def minify_styles(css: str) -> str:
+    """The minifier does not know that @container holds rules, so it is disguised as @media."""
+    return str(cssmin(css.replace("@container", "@media CONTAINER"))).replace(
+        "@media CONTAINER", "@container"
+    )
+
+
 def bundle_styles(
     environment: Environment, kinds: Iterable[str], link: Callable[[str, Path], str]
 ) -> str:
@@ -184,5 +191,5 @@ def bundle_styles(
         name = posixpath.normpath(f"styles/{written}")
         each = [name.replace("*", kind) for kind in kinds] if "*" in name else []
         for sheet in filter(library.paths, each) if "*" in name else [name]:
-            sheets.append(link(cssmin(library.text(sheet)), library.path(sheet)))
+            sheets.append(link(minify_styles(library.text(sheet)), library.path(sheet)))
     return "".join(sheets).replace("</", r"<\/")

@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 from markupsafe import Markup
-from rcssmin import cssmin
 
 from jaxboundary import __version__
 from jaxboundary.experiments.results import Sweep
@@ -23,7 +22,7 @@ from jaxboundary.site.rules import RULES
 from jaxboundary.site.training.facts import SweepFacts, as_sweep
 from jaxboundary.site.training.study import Study
 from jaxboundary.site.writing.assets import FOLDER, Assets, data_url
-from jaxboundary.site.writing.bundling import Bundler, bundle_styles
+from jaxboundary.site.writing.bundling import Bundler, bundle_styles, minify_styles
 from jaxboundary.site.writing.fonts import font_faces
 from jaxboundary.site.writing.placing import Copy, Figures
 from jaxboundary.site.writing.prose import Prose, aim
@@ -121,7 +120,7 @@ class Page:
     def _shell(self, first: Sequence[Copy]) -> dict[str, Any]:
         """What `base.html` needs. The first figure's script and data are inline, so it never waits."""
         chunks, files = self.figures.chunks, self.assets.files
-        inline = [name for copy in first for name in list(copy.chunks.values())[:1]]
+        inline = [name for copy in first for name in copy.chunks[:2]]
         inline = list(chunks) if self.assets.single_file else inline
         wrapper = self.environment.get_template("chunk.js.j2")
         for name in chunks.keys() - inline:
@@ -136,7 +135,9 @@ class Page:
         )
         with template_mistakes(Place("styles/index.css")):
             palette = self._render("styles/palette.css.j2", **PALETTE)
-            styles = cssmin(palette) + bundle_styles(self.environment, kinds, self.assets.link_css)
+            styles = minify_styles(palette) + bundle_styles(
+                self.environment, kinds, self.assets.link_css
+            )
         return {
             "script": Markup(script),
             "styles": Markup(styles),

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from jaxboundary.core.checks import InputError, check_count
 from jaxboundary.site.baking.bakery import Baked
+from jaxboundary.site.baking.packing import as_json
 from jaxboundary.site.baking.placed import Placed
 from jaxboundary.site.cache import Cache, digest
 from jaxboundary.site.mistakes import unknown
@@ -28,6 +29,9 @@ from jaxboundary.site.writing.assets import Assets, short_hash
 TEXTS = ("caption", "try", "alt")
 UNSENT = (*TEXTS, "id", "still", "run", "runs")
 """The options that reach neither a figure's Python nor its script."""
+KIT = "KIT-TO-COME"
+"""Stands for the name of the chunk that holds what only a figure's script needs."""
+INERT = re.compile(r'(<script type="text/[^>]*>)(.*?)</script>', re.DOTALL)
 
 
 def check_figure(outline: Outline, kind: object, options: list[str]) -> dict[str, Any]:
@@ -51,12 +55,12 @@ def named_runs(options: Mapping[str, Any]) -> list[Any]:
 
 @dataclass(frozen=True)
 class Copy:
-    """A figure on the page. `chunks` gives the contents' name for each of its own names."""
+    """A figure on the page. `chunks` names its kit, and then its data."""
 
     kind: str
     id: str
     sweeps: list[SweepFacts]
-    chunks: dict[str, str]
+    chunks: list[str]
 
 
 @dataclass
@@ -85,13 +89,9 @@ class Figures:
     def place(self, kind: str, given: dict[str, Any], variables: Mapping[str, Any]) -> Markup:
         """Bake a figure, and fill in its template."""
         baked, sweeps, options = self._bake(kind, given)
-        chunks = {}
-        for name, chunk in baked.chunks().items():
-            chunks[name] = short_hash(chunk)
-            self.chunks[chunks[name]] = chunk.decode()
-        copy = Copy(kind, self._choose_id(kind, options.get("id")), sweeps, chunks)
+        chunks = {name: self._add_chunk(chunk) for name, chunk in baked.chunks().items()}
+        copy = Copy(kind, self._choose_id(kind, options.get("id")), sweeps, list(chunks.values()))
         self.copies.append(copy)
-        plain = {k: v for k, v in options.items() if k not in UNSENT and not _holds_runs(v)}
         own = {
             "name": kind,
             "id": copy.id,
@@ -100,12 +100,22 @@ class Figures:
             "options": options,
             "shown": baked.facts(),
             "texts": {key: self._text(key, options[key]) for key in TEXTS if key in options},
-            "wiring": {"chunks": chunks, "options": plain},
+            "kit": KIT,
             "still": lambda: options.get("still") or self._still(baked),
         }
         template = self.environment.get_template(f"figures/{kind}.html")
         html = template.render({**variables, **own})
+        if KIT in html:
+            plain = {k: v for k, v in options.items() if k not in UNSENT and not _holds_runs(v)}
+            texts = [text for _, text in INERT.findall(html)]
+            kit = self._add_chunk(as_json({"chunks": chunks, "options": plain, "texts": texts}))
+            copy.chunks.insert(0, kit)
+            html = INERT.sub(r"\1</script>", html).replace(KIT, kit)
         return Markup(self.assets.link_html(html, Path(template.filename or "")))
+
+    def _add_chunk(self, chunk: bytes) -> str:
+        self.chunks[name := short_hash(chunk)] = chunk.decode()
+        return name
 
     def _bake(self, kind: str, given: dict[str, Any]) -> tuple[Baked, list[SweepFacts], Any]:
         defaults = check_figure(self.study.outline, kind, list(given))
