@@ -5,7 +5,6 @@ import { Timeline } from "../scripts/controls/timeline.js";
 import { fill, findAll, input, part, select, stamp } from "../scripts/dom.js";
 import { Cell, CellPainter } from "../scripts/draw/cell.js";
 import { showSharedClasses } from "../scripts/draw/legend.js";
-import { labLink } from "../scripts/lab/href.js";
 import { readDataset } from "../scripts/model/datasets.js";
 import { allSteps, asStep, indexAtStep, readRun } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
@@ -15,7 +14,8 @@ import { word } from "../scripts/words.js";
  * @typedef {object} Entry What site/figures/atlas.py packs for a cell.
  * @property {string} data The name of its dataset's chunk.
  * @property {any} run
- * @property {string | null} dataset Its name in the lab, if the lab can make this run.
+ * @property {string} [link] The address of the lab on this run, if the lab can take it.
+ * @property {boolean} [stepped] Whether the lab can open it at any step, and not only at its end.
  * @property {{solved: number, count: number, ends: Float32Array[]}} [starts]
  */
 
@@ -170,8 +170,8 @@ function otherStarts({ run }, { starts }) {
   return starts.ends.map((end) => ({ ...run.origin.net, weights: Float64Array.from(end) }));
 }
 
-/** @param {HTMLAnchorElement} link @param {Entry} entry @param {number} step */
-function aimAtLab(link, { dataset, run }, step) {
-  if (dataset === null) link.removeAttribute("href");
-  else link.href = labLink({ ...run.settings, dataset }, step);
+/** @param {HTMLAnchorElement} anchor @param {Entry} entry @param {number} step */
+function aimAtLab(anchor, { link, stepped }, step) {
+  if (link) anchor.href = stepped ? `${link}&step=${step}` : link;
+  else anchor.removeAttribute("href");
 }

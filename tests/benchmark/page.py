@@ -12,7 +12,8 @@ import jaxboundary as jb
 from jaxboundary.site.baking.packing import flat_weights
 from tests.benchmark.timing import goal, process, row, show, table, versus
 from tests.benchmark.training import HEADINGS
-from tests.browser.driving import Figure, chromium, import_numerics
+from tests.browser.driving import Figure, chromium
+from tests.browser.scripts import page_with
 
 CONVNETJS = Path(__file__).parents[2] / "node_modules" / "convnetjs" / "build" / "convnet.js"
 PROBES = Path(__file__).with_name("probes.js")
@@ -23,8 +24,7 @@ def live_steps(browser):
     if not CONVNETJS.exists():
         print("\nConvNetJS is not installed. Run npm install to compare with it.")
         return
-    page = browser.new_page()
-    import_numerics(page)
+    page = page_with(browser, "model/training")
     for script in (CONVNETJS, PROBES):
         page.add_script_tag(path=script)
     table(*HEADINGS)

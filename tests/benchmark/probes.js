@@ -1,4 +1,4 @@
-/* global convnetjs, numerics */
+/* global convnetjs, Trainer */
 // Stopwatches that the benchmark puts into the page. Times are in seconds.
 
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -33,15 +33,13 @@ window.frameGaps = async (seconds) => {
 /** Full-batch steps by the page's script and by ConvNetJS, from the same weights. */
 window.race = ({ width, weights, x, y }) => {
   const rate = 0.3;
-  const net = { sizes: [2, width, 1], activation: "tanh", weights: Float64Array.from(weights) };
-  const [x1, x2] = [0, 1].map((axis) => Float64Array.from(x, (point) => point[axis]));
-  const batch = { x1, x2, y: Float64Array.from(y) };
-  const slopes = new Float64Array(weights.length);
-  const ours = () => {
-    for (let at = 0; at < y.length; at += numerics.BLOCK)
-      numerics.backpropagate(net, batch, at, slopes);
-    numerics.descend(net, slopes, y.length, rate, 0);
-  };
+  const start = { sizes: [2, width, 1], activation: "tanh", weights };
+  const points = x.map(([x1, x2], i) => ({ x1, x2, y: y[i] }));
+  const own = new Trainer({ net: start, step: 0 }, points, {
+    optimizer: "gd",
+    learning_rate: rate,
+  });
+  const ours = () => own.advance();
 
   const peer = new convnetjs.Net();
   peer.makeLayers([
@@ -66,7 +64,7 @@ window.race = ({ width, weights, x, y }) => {
   const theirs = () => volumes.forEach((volume, i) => trainer.train(volume, y[i]));
 
   const firstLayers = [
-    () => [...net.weights.subarray(0, 3 * width)],
+    () => [...own.net.weights.subarray(0, 3 * width)],
     () => hidden.filters.flatMap((filter, unit) => [hidden.biases.w[unit], ...filter.w]),
   ];
   return [ours, theirs].map((step, i) => {

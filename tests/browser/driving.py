@@ -21,7 +21,6 @@ OFFLINE = [
     "--disable-sync",
     "--disable-quic",
 ]
-NUMERICS = Path(__file__).parents[2] / "site_templates" / "scripts/model/numerics.js"
 PHONE = {"size": (360, 740), "has_touch": True, "is_mobile": True}
 FITS = """(root) => root.scrollHeight <= root.clientHeight && root.scrollWidth <= root.clientWidth
     && root.offsetHeight <= innerHeight && root.offsetWidth <= innerWidth"""
@@ -33,15 +32,6 @@ expect.set_options(timeout=15_000)
 def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_browser(), args=OFFLINE)
-
-
-def import_numerics(page):
-    """Make the page's numeric script `window.numerics`."""
-    page.evaluate(
-        """async (source) => void (window.numerics = await import(
-            URL.createObjectURL(new Blob([source], {type: "text/javascript"}))))""",
-        NUMERICS.read_text(encoding="utf-8"),
-    )
 
 
 @cache

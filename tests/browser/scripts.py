@@ -1,7 +1,6 @@
 """A blank page that can call the scripts' own functions."""
 
 import threading
-from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -15,7 +14,6 @@ IMPORT = """async ([names, rules]) => {
 }"""
 
 
-@contextmanager
 def page_with(browser, *names):
     """Makes their exports global. It serves them, as modules cannot be imported from a file."""
     handler = partial(SimpleHTTPRequestHandler, directory=SCRIPTS)
@@ -25,5 +23,4 @@ def page_with(browser, *names):
         page.goto(f"http://127.0.0.1:{server.server_port}/")
         page.evaluate(IMPORT, [names, RULES])
         server.shutdown()
-    yield page
-    page.close()
+    return page

@@ -9,9 +9,9 @@ from tests.browser.scripts import page_with
 @pytest.fixture(scope="module")
 def page(browser):
     names = ["scheduler", "draw/marks", "draw/ticks", "model/field", "model/networks"]
-    with page_with(browser, *names) as page:
-        page.evaluate("document.documentElement.lang = 'en'")
-        yield page
+    page = page_with(browser, *names)
+    page.evaluate("document.documentElement.lang = 'en'")
+    return page
 
 
 def ticks(page, low, high, log=False):

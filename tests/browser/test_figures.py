@@ -160,7 +160,12 @@ def test_the_atlas_lays_out_any_sweep_and_links_each_cell_to_the_lab(page, rates
     expect(names).to_have_text(["decay 0", "decay 0.1"])
     link = dict(parse_qsl(cells.nth(4).get_attribute("href").removeprefix("#lab?")))
     wanted = {"dataset": "blobs", "classes": "3", "learning_rate": "0.01", "weight_decay": "0.1"}
-    assert link.items() >= (wanted | {"init_scale": "1", "step": "3"}).items()
+    assert link.items() >= (wanted | {"step": "3"}).items()
+    score = cells.nth(4).locator("b").text_content()
+    cells.nth(4).click()
+    lab = Figure(page, "lab")
+    expect(lab.shown("step")).to_have_text("3")
+    expect(lab.shown("accuracy")).to_have_text(score)
 
 
 def test_the_atlas_names_own_data_in_full_and_overlays_its_other_starts(page):

@@ -57,8 +57,7 @@ OUTCOME = """([settings, hidden, weights, firstLoss]) => {
 @pytest.fixture(scope="module")
 def page(browser):
     names = ["networks", "numerics", "outcomes", "random", "runs", "toys", "training"]
-    with page_with(browser, "scheduler", *(f"model/{name}" for name in names)) as page:
-        yield page
+    return page_with(browser, "scheduler", *(f"model/{name}" for name in names))
 
 
 def trained(steps, dataset, **settings):

@@ -22,6 +22,7 @@ from jaxboundary.site.baking.packing import pack_data, pack_ends, pack_run
 from jaxboundary.site.baking.paper import WIDTH
 from jaxboundary.site.baking.placed import Placed
 from jaxboundary.site.knobs import LIVE_OPTIMIZERS
+from jaxboundary.site.links import lab_link
 
 MOST_CELLS = 400
 """On the wall at once."""
@@ -99,15 +100,15 @@ def data(placed: Placed) -> dict[str, Json]:
     wall, large = lay_out(placed), placed.options["player"]
     starts = _starts(placed)
     shape = [len(wall.values[name]) for name in wall.axes]
-    rows: dict[Place, list[Json]] = {
+    rows: dict[Place, list[Json | None]] = {
         place: [None] * len(wall.values[wall.across]) for place in product(*map(range, shape))
     }
     samples: dict[Sample, str] = {}
     for place, model in wall.runs.items():
-        cell = {
+        cell: Json = {
             "data": samples.setdefault(model.sample, f"data-{len(samples)}"),
             "run": pack_run(model, stride=1 if large else FRAME_STRIDE, test=large),
-            "dataset": _lab_dataset(placed, model),
+            **(_link(placed, model) if placed.options["linked"] and not large else {}),
         }
         if len(tried := starts[replace(model.settings, seed=0)]) > 1:
             solved = sum(start.outcome == "solved" for start in tried)
@@ -171,7 +172,11 @@ def _first_place(placed: Placed, wall: Wall) -> Place:
     return max(wall.runs, key=lambda place: replace(wall.runs[place].settings, seed=0) in tried)
 
 
-def _lab_dataset(placed: Placed, model: Model) -> str | None:
-    """The name of the run's data in the lab, if the lab has that data and the run's optimiser."""
-    known = model.sample.toy or model.settings.dataset in placed.notes
-    return model.settings.dataset if known and model.settings.optimizer in LIVE_OPTIMIZERS else None
+def _link(placed: Placed, model: Model) -> Json:
+    """An address to which the page adds a step, or else one with the run's last weights."""
+    try:
+        if model.settings.optimizer in LIVE_OPTIMIZERS:
+            return {"link": lab_link(model, files=placed.notes), "stepped": True}
+        return {"link": lab_link(model, int(model.run.steps[-1]), files=placed.notes)}
+    except InputError:  # The run is past the lab's limits.
+        return {}

@@ -49,7 +49,7 @@ export function roundTicks(low, high, most = 5) {
  * Round values on a log axis. `low`, `high` and each tick's `at` are their log₁₀.
  * @param {number} low @param {number} high @returns {Tick[]}
  */
-export function logTicks(low, high, most = 6) {
+function logTicks(low, high, most = 6) {
   const stride = Math.ceil((high - low) / most);
   /** @type {number[]} */
   const powers = [];

@@ -47,11 +47,6 @@ const OPTIMIZERS = {
   },
 };
 
-/** Whether the page can take this optimiser's steps. @param {string} optimizer */
-export function trainsLive(optimizer) {
-  return Object.hasOwn(OPTIMIZERS, optimizer);
-}
-
 export class Trainer {
   /**
    * It trains a copy of `state`. Its `recipe` may be replaced between steps.
