@@ -3,6 +3,7 @@
 import { copyText } from "./controls/download.js";
 import { findAll } from "./dom.js";
 import { Figure } from "./figure.js";
+import { loadBodiesWhenNeeded } from "./page/bodies.js";
 import { followContents } from "./page/contents.js";
 import { embedFigure } from "./page/embedding.js";
 import { loadLaterFonts } from "./page/fonts.js";
@@ -57,7 +58,7 @@ const nearScreen = new IntersectionObserver(
 );
 findAll(document, "[data-figure]").forEach((root) => nearScreen.observe(root));
 addEventListener("hashchange", () => followLabLink(history.state === null));
-followLabLink(true);
+loadBodiesWhenNeeded(() => followLabLink(true));
 
 document.addEventListener("click", (event) => {
   const target = event.target instanceof Element && event.target.closest("a, [data-copy]");

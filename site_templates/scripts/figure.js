@@ -1,8 +1,9 @@
 // What every figure has: a way to load data safely, its options, and cases that the prose can set.
 
 import { loadChunk } from "./chunks.js";
-import { button, find, findAll, part } from "./dom.js";
+import { button, find, part } from "./dom.js";
 import { readLesson } from "./model/runs.js";
+import { loadBodies } from "./page/bodies.js";
 
 /**
  * @typedef {object} Actions What a figure lets the rest of the page do to it.
@@ -41,13 +42,13 @@ export class Figure {
   /** Load this copy's kit and the script of its kind, if it has one, and run that. */
   start() {
     const { figure, kit = "" } = this.root.dataset;
+    const bodiless = () => this.root.querySelector("[data-body]");
     const loadScript = async () => await import(`../figures/${figure}.js`);
-    const load = () => Promise.all([loadScript(), loadChunk(kit)]);
-    return this.attempt(load, ([script, { chunks, options, texts }]) => {
+    const load = () => Promise.all([loadScript(), loadChunk(kit), bodiless() && loadBodies()]);
+    return this.attempt(load, ([script, { chunks, options }]) => {
       this.options = structuredClone(options);
       this.chunks = Object.keys(chunks);
       this.load = (name) => loadChunk(chunks[name]);
-      findAll(this.root, 'script[type^="text/"]').forEach((own, i) => (own.textContent = texts[i]));
       const name = Object.keys(script).find((own) => own.endsWith("Figure"));
       if (name) script[name](this);
     });

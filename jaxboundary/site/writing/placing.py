@@ -30,8 +30,8 @@ TEXTS = ("caption", "try", "alt")
 UNSENT = (*TEXTS, "id", "still", "run", "runs")
 """The options that reach neither a figure's Python nor its script."""
 KIT = "KIT-TO-COME"
-"""Stands for the name of the chunk that holds what only a figure's script needs."""
-INERT = re.compile(r'(<script type="text/[^>]*>)(.*?)</script>', re.DOTALL)
+"""Stands for the name of the chunk that holds a figure's options, and the names of its data."""
+BODY = re.compile(r"<!--body ([\w-]+)-->(.*?)<!--/body-->", re.DOTALL)
 
 
 def check_figure(outline: Outline, kind: object, options: list[str]) -> dict[str, Any]:
@@ -107,11 +107,24 @@ class Figures:
         html = template.render({**variables, **own})
         if KIT in html:
             plain = {k: v for k, v in options.items() if k not in UNSENT and not _holds_runs(v)}
-            texts = [text for _, text in INERT.findall(html)]
-            kit = self._add_chunk(as_json({"chunks": chunks, "options": plain, "texts": texts}))
+            kit = self._add_chunk(as_json({"chunks": chunks, "options": plain}))
             copy.chunks.insert(0, kit)
-            html = INERT.sub(r"\1</script>", html).replace(KIT, kit)
+            html = html.replace(KIT, kit)
         return Markup(self.assets.link_html(html, Path(template.filename or "")))
+
+    def set_bodies_aside(self, parts: list[Markup], but: list[Copy]) -> tuple[list[Markup], str]:
+        """The HTML without the controls of the other figures, and the chunk that holds those."""
+        bodies: dict[str, str] = {}
+        kept, gap = {copy.id for copy in but}, self.environment.get_template("body.html")
+
+        def take(found: re.Match[str]) -> str:
+            if found[1] in kept:
+                return found[2]
+            bodies[found[1]] = found[2]
+            return gap.render(id=found[1])
+
+        parts = [Markup(BODY.sub(take, part)) for part in parts]
+        return parts, self._add_chunk(as_json(bodies)) if bodies else ""
 
     def _add_chunk(self, chunk: bytes) -> str:
         self.chunks[name := short_hash(chunk)] = chunk.decode()

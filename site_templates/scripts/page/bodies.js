@@ -1,0 +1,50 @@
+// The first screen needs only the first figure, so the others' controls come when the reader moves.
+
+import { loadChunk } from "../chunks.js";
+import { findAll } from "../dom.js";
+
+const SCROLLED = `jaxboundary-scrolled ${location.pathname}${location.search}`;
+
+/** Fill in every figure that is still waiting for its controls. */
+export async function loadBodies() {
+  const waiting = () => findAll(document, "[data-body]");
+  const name = document.body.dataset.bodies;
+  if (!name || !waiting().length) return;
+  const bodies = await loadChunk(name);
+  for (const gap of waiting()) gap.outerHTML = bodies[gap.dataset.body ?? ""];
+}
+
+/**
+ * The page grows as they come, so a reader who arrives part way down is then put in place again.
+ * @param {() => void} arrived Called once the page has its full height, if the address has a place.
+ */
+export function loadBodiesWhenNeeded(arrived) {
+  // Each figure offers its own Retry.
+  const load = () => loadBodies().catch(() => {});
+  for (const type of ["scroll", "pointerdown", "keydown"]) {
+    addEventListener(type, load, { once: true, passive: true });
+  }
+  const scrolled = rememberScrolling();
+  if (!scrolled && !location.hash) return;
+  void load().then(() => {
+    const target = document.querySelector(":target");
+    const padding = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+    const top = scrolled || (target && scrollY + target.getBoundingClientRect().top - padding);
+    if (top) scrollTo({ top, behavior: "instant" });
+    arrived();
+  });
+}
+
+/** How far down the reader was, if they have reloaded the page or come back to it. */
+function rememberScrolling() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  try {
+    const earlier = Number(sessionStorage.getItem(SCROLLED));
+    addEventListener("pagehide", () => sessionStorage.setItem(SCROLLED, String(scrollY)));
+    return visit?.type === "navigate" ? 0 : earlier;
+  } catch {
+    return 0; // A sandboxed frame has no storage.
+  }
+}
