@@ -59,7 +59,8 @@ def author(build, tmp_path):
 def site(build, tmp_path_factory):
     """The default site's folder."""
     out = tmp_path_factory.mktemp("default") / "course" / "week 1"
-    assert build("--out", out).status == 0
+    result = build("--out", out)
+    assert result.status == 0, result.err
     return out
 
 

@@ -83,3 +83,19 @@ def test_serve_follows_saves_and_outlives_mistakes(tmp_path, visit):
         finally:
             server.send_signal(signal.SIGINT)
     assert server.returncode == 0
+
+
+def test_a_reader_arrives_in_place_though_later_figures_load_late(author, visit):
+    figures = '{{ figure("player", run="one", network=true) }}\n\n' * 4
+    author.publish(RUN + figures + '<p id="here">Here</p>' + FILLER)
+    url = (author.out / "index.html").as_uri()
+    for suffix in ("#here", ""):
+        page = visit(suffix, url=url)
+        if not suffix:
+            page.mouse.wheel(0, 10)
+            expect(page.locator("[data-body]")).to_have_count(0)
+            page.locator("#here").evaluate("e => e.scrollIntoView({behavior: 'instant'})")
+            page.reload()
+        expect(page.locator("[data-body]")).to_have_count(0)
+        page.wait_for_timeout(300)
+        assert 0 <= page.locator("#here").bounding_box()["y"] + 1 < 100

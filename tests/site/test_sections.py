@@ -213,7 +213,7 @@ def test_the_lab_can_be_included_without_its_section(author):
     )
     assert 'id="figure-lab"' in author.html
     assert "train one yourself" in page(author.out)
-    assert re.search('<a class="cell', page(author.out))
+    assert re.search(rb'a class=\\?"cell', b"".join(contents(author.out).values()))
 
 
 def test_a_link_to_the_lab_is_plain_text_without_one(author):

@@ -37,7 +37,11 @@ def still(placed: Placed) -> Axes:
         _write(sheet, 1.5, 0.85 + 1.05 * (up - 0.85), f"× {_number(weight)}")
     sheet.plot([2.5, 2.5, 4.6], [1.25, 0.85, 0.85], color=LIGHT.muted, linewidth=1)
     _write(sheet, 2.5, 1.35, f"{words['bias']} {_number(b)}")
-    for across, text, shape in [(2.5, _number(z[0]), "circle"), (3.55, " σ ", "round"), (4.6, _number(p), "circle")]:
+    for across, text, shape in [
+        (2.5, _number(z[0]), "circle"),
+        (3.55, " σ ", "round"),
+        (4.6, _number(p), "circle"),
+    ]:
         _write(sheet, across, 0.85, text, shape)
     for across, name in zip((0.5, 1.5, 2.5, 3.55, 4.6), words["parts"].values(), strict=True):
         _write(sheet, across, 0.1, name)

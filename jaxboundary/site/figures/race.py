@@ -34,7 +34,9 @@ def still(placed: Placed) -> Axes:
     for ax, name, colour in zip(panels, RUNNERS, LIGHT_CLASSES[2:], strict=False):
         best = _best(surface, name, lowest)
         [walk] = surface.walks(Method(name), [best["rate"]])
-        surface.draw(ax, options["across"], [end / math.sqrt(options["narrower"]) for end in options["up"]])
+        surface.draw(
+            ax, options["across"], [end / math.sqrt(options["narrower"]) for end in options["up"]]
+        )
         draw_walk(ax, walk.weights[: best["steps"] and best["steps"] + 1], colour)
         entitle(ax, words["panel"].format(name=words["names"][name], **best))
     return panels[0]

@@ -84,7 +84,10 @@ class Page:
         first = list(self.figures.copies[:1])
         written += map(self._section, self.config.sections)
         self.prose.check_claims()
-        opening, *bodies = aim(written, self.figures.copies)
+        copies = self.figures.copies
+        whole = aim(written, copies)
+        kept = copies if self.assets.single_file else copies[:1]
+        (opening, *bodies), aside = self.figures.set_bodies_aside(whole, but=kept)
         sections = [
             {"id": name, "title": _title(name, html), "html": html, "part": self.outline.part(name)}
             for name, html in zip(self.config.sections, bodies, strict=True)
@@ -94,7 +97,8 @@ class Page:
         texts = [config.title, config.subtitle or "", config.author, str(self.words), *parts]
         page = self._shell(first) | {
             "opening": opening,
-            "fonts": font_faces("".join([*texts, opening, *bodies]), self.assets, self.cache),
+            "bodies": aside,
+            "fonts": font_faces("".join([*texts, *whole]), self.assets, self.cache),
             "icon": data_url("icon.svg", icon.encode()),
             "preview": None if self.assets.single_file else self._preview(),
         }
