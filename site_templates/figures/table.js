@@ -31,7 +31,7 @@ export function tableFigure(figure) {
       });
       const next = lineOf([...ahead[player.timeline.index].net.weights]);
       const towards = next?.at(next.offset, next.u1 > 0 ? 0.8 : -0.8);
-      if (towards) drawNote(surface, word("table.next"), [0.5, -1.05], { towards });
+      if (towards) drawNote(surface, word("worked.next"), [0.5, -1.05], { towards });
     };
 
     player.onFrame = ({ net, step, loss }) => {
