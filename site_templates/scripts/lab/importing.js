@@ -103,7 +103,7 @@ export class TableDialog {
       stage();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fill(this.dialog, { reading: word(`table.refusal.${error.message}`, error.values) });
+      fill(this.dialog, { reading: word(`spreadsheet.refusal.${error.message}`, error.values) });
     }
     const data = /** @type {Data | null} */ (this.data);
     part(this.dialog, "preview").hidden = this.rows.length === 0;
@@ -150,7 +150,7 @@ export class TableDialog {
     const { rows, dialog } = this;
     const header = input(dialog, "table-header").checked;
     const names = rows[0].cells.map(
-      (cell, i) => (header && cell) || word("table.column", { number: i + 1 }),
+      (cell, i) => (header && cell) || word("spreadsheet.column", { number: i + 1 }),
     );
     ROLES.forEach((role, i) => {
       this.answer(role).replaceChildren(...names.map((name) => new Option(name)));
@@ -170,8 +170,8 @@ export class TableDialog {
       rows: grouped(table.rows),
     };
     const note = [
-      word(points.length + test.length < table.rows ? "table.sampled" : "table.used", counts),
-      table.dropped ? word("table.dropped", { count: table.dropped }) : "",
+      word(points.length + test.length < table.rows ? "spreadsheet.sampled" : "spreadsheet.used", counts),
+      table.dropped ? word("spreadsheet.dropped", { count: table.dropped }) : "",
     ]
       .join(" ")
       .trim();
@@ -183,7 +183,7 @@ export class TableDialog {
       const count = [...points, ...test].filter((point) => point.y === y).length;
       return `${name} (${grouped(count)})`;
     });
-    fill(dialog, { reading: `${word("table.classes", { names: classes.join(", ") })} ${note}` });
+    fill(dialog, { reading: `${word("spreadsheet.classes", { names: classes.join(", ") })} ${note}` });
   }
 
   /** @param {string[][]} rows The first holds the names. @param {number[]} chosen */
