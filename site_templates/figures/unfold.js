@@ -63,7 +63,7 @@ export function unfoldFigure(figure) {
 
     const { plane } = player;
     plane.under = () => drawPaper(plane.surface, paper);
-    plane.over = () => parted() && drawNote(plane.surface, word("unfold.curves"), [0, 0]);
+    plane.over = () => parted() && drawNote(plane.surface, word("unfold.curve"), [0, 0]);
     space.over = () => {
       if (!player.frame) return;
       const { surface } = space;

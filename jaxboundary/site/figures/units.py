@@ -1,10 +1,13 @@
 """Hidden units adding up."""
 
+import numpy as np
 from matplotlib.axes import Axes
 
+from jaxboundary.core.activations import nonlinearity
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.plots.boundary import draw_field
+from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import draw_network, entitle, scores_of, squares
 from jaxboundary.site.baking.placed import Placed
 
@@ -12,15 +15,26 @@ from jaxboundary.site.baking.placed import Placed
 def still(placed: Placed) -> Axes:
     """The tanh network's units above, and each activation's boundary below."""
     models = {str(model.settings.activation): model for model in placed.runs}
-    panels, tanh, words = squares(8, across=4), models["tanh"], placed.words
+    panels, tanh, words = squares(6), models["tanh"], placed.words
     hidden, output = tanh.network.layers
-    for i, (ax, weight) in enumerate(zip(panels[:4], output.w[0], strict=False)):
+    for i, (ax, weight) in enumerate(zip(panels[:3], output.w[0], strict=False)):
         unit = Network((Layer(hidden.w[i : i + 1], hidden.b[i : i + 1]),))
         draw_field(ax, 2 * scores_of(unit), EXTENT)  # tanh(a) is 2σ(2a) − 1.
-        entitle(ax, f"{weight:+.1f} × h{'₁₂₃₄'[i]}".replace("-", "−"))
-    for ax, (name, model) in zip(panels[4:], models.items(), strict=False):
+        entitle(ax, f"{weight:+.1f} × h{'₁₂₃'[i]}".replace("-", "−"))
+    for ax, (name, model) in zip(panels[3:], models.items(), strict=False):
         title = words["units"]["still_sum" if model is tanh else "still_with"]
         title = title.format(activation=words["activations"].get(name, name))
         draw_network(ax, model.network, model.points, title)
-    panels[-1].set_visible(False)
+        _draw_curve(ax, name)
     return panels[0]
+
+
+def _draw_curve(ax: Axes, activation: str) -> None:
+    """The activation, in a box in the plane's corner."""
+    a = np.linspace(-2, 2, 21, dtype=np.float32)
+    h = np.clip(nonlinearity(activation).apply(a), -2, 2)  # type: ignore[arg-type]
+    corner, side = EXTENT[0], 0.7
+    x, y = (corner + side * (0.5 + values / 4.6) for values in (a, h))
+    ax.fill(*(corner + side * np.array([[0, 1, 1, 0], [0, 0, 1, 1]])), LIGHT.paper, zorder=6)
+    ax.plot(x, np.full_like(x, corner + side / 2), color=LIGHT.rule, linewidth=0.6, zorder=7)
+    ax.plot(x, y, color=LIGHT.ink, linewidth=1.2, zorder=7)
