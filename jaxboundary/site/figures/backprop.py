@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.network import Layer, Network
@@ -30,7 +29,7 @@ WIRES = "x1-a1 x2-a1 x1-a2 x2-a2 b1-a1 b2-a2 a1-h1 a2-h2 h1-z h2-z b-z z-p p-l"
 
 def facts(placed: Placed) -> Json:
     """Every number for either label, and what a small and a big nudge add to the loss."""
-    before, nudged, leapt = _loss_when_nudged(placed, "W11", [0, 0.01, 1])
+    before, nudged, leapt = _loss_when_nudged(placed, "W11", np.array([0, 0.01, 1]))
     worked = {f"label_{y}": _work(placed, y) for y in (0, 1)}
     return {**worked, "rise": float(nudged - before), "leap": float(leapt - before)}
 
@@ -48,7 +47,7 @@ def _forward(weights: Floats, placed: Placed) -> tuple[Floats, Floats, float]:
     return a, h, float(output @ [1, *h])
 
 
-def _loss_when_nudged(placed: Placed, name: str, nudges: ArrayLike) -> Floats:
+def _loss_when_nudged(placed: Placed, name: str, nudges: Floats) -> Floats:
     moves = np.outer(nudges, np.array(PARAMETERS) == name)
     z = [_forward(placed.options["weights"] + move, placed)[2] for move in moves]
     losses: Floats = np.logaddexp(0, np.negative(z))

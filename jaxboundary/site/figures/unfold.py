@@ -63,4 +63,5 @@ def _clouds(placed: Placed) -> Points:
 
 def _carry(net: Network, x: Floats) -> Floats:
     w, b = map(np.asarray, net.layers[0])
-    return np.tanh(x @ w.T + b)
+    h: Floats = np.tanh(x @ w.T + b)
+    return h
