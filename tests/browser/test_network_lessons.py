@@ -24,7 +24,7 @@ def page(visit):
 
 
 def follow(figure, phrase):
-    figure.page.locator("a.case").get_by_text(phrase, exact=True).dispatch_event("click")
+    figure.page.locator("a.case").get_by_text(phrase, exact=True).first.dispatch_event("click")
     figure.settle()
 
 
