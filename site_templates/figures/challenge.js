@@ -31,7 +31,9 @@ export function challengeFigure(figure) {
     const plane = new Plane(part(root, "plane"));
     plane.under = () => proving && drawDiagonals(plane);
     plane.over = () => {
-      drawVerdicts(plane, net, (point) => word("corners.loss", { loss: decimal(lossAt(net, point)) }));
+      drawVerdicts(plane, net, (point) =>
+        word("corners.loss", { loss: decimal(lossAt(net, point)) }),
+      );
       if (proving) drawNote(plane.surface, word("corners.centre"), [0.1, -1], { towards: [0, 0] });
     };
     const canvas = find(part(root, "bars"), "canvas", HTMLCanvasElement);
@@ -44,7 +46,8 @@ export function challengeFigure(figure) {
       const right = countRight(net, points);
       if (own) best = Math.max(best, right ?? 0);
       const touches = points.some((point) => verdictOn(net, point) === "undecided");
-      const state = right === null ? "blank" : right === 3 ? "found" : touches ? "touching" : "hint";
+      const state =
+        right === null ? "blank" : right === 3 ? "found" : touches ? "touching" : "hint";
       const reading = word(`corners.${state}`);
       fill(root, { right: tally(right, points), best: tally(best, points), reading });
       plane.show(net);

@@ -31,7 +31,7 @@ export function errorFigure(figure) {
     const chart = new Surface(canvas, () => draw(chart, slider.valueAsNumber));
     return chart;
   });
-  const { to, step, rewind } = slide(slider, -1.25, (z) => {
+  const { to, step, rewind } = slide(slider, -1, (z) => {
     const p = Number(sigmoid(z).toFixed(3));
     fill(root, { score: decimal(z, 1), p: decimal(p, 3), slope: decimal(p - 1, 3) });
     charts.forEach((chart) => chart.redraw());

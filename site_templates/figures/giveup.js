@@ -4,10 +4,10 @@ import { Player } from "../scripts/controls/player.js";
 import { fill } from "../scripts/dom.js";
 import { drawPull, drawWeightArrow } from "../scripts/draw/arrow.js";
 import { countRight, drawVerdicts, tally } from "../scripts/draw/corners.js";
-import { classColour } from "../scripts/draw/marks.js";
+import { classColour, drawNote } from "../scripts/draw/marks.js";
 import { decimal } from "../scripts/format.js";
 import { chancesAt } from "../scripts/model/networks.js";
-import { pullOf } from "../scripts/model/pulls.js";
+import { pullOf, verdictOn } from "../scripts/model/pulls.js";
 import { asStep } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 
@@ -24,9 +24,13 @@ export function giveupFigure(figure) {
       );
       drawWeightArrow(plane.surface, net.weights);
       for (const point of points) {
-        const stroke = { colour: classColour(plane.surface, point.y), width: 2 };
-        drawPull(plane.surface, net.weights, pullOf(net, [point]), stroke);
+        const stroke = { colour: classColour(plane.surface, point.y), width: 3 };
+        const towards = drawPull(plane.surface, net.weights, pullOf(net, [point]), stroke);
+        if (verdictOn(net, point) === "wrong")
+          drawNote(plane.surface, word("corners.hardest"), [-0.7, -0.02], { towards });
       }
+      if (countRight(net, points) === null)
+        drawNote(plane.surface, word("corners.cancel"), [0, -0.25]);
     };
     player.onFrame = ({ net }) => {
       const [b, w1, w2] = Array.from(net.weights, (weight) => decimal(weight));

@@ -41,7 +41,11 @@ export function minibatchFigure(figure) {
       for (const { frames, step, side } of walks.toReversed())
         drawWalk(surface, frames.map(placeOf), step, side ? classes[COLOUR] : ink);
       for (const { frames, step, size: own, side } of walks) {
-        const text = word("minibatch.walk", { size: own, count: step, loss: nats(frames[step].loss) });
+        const text = word("minibatch.walk", {
+          size: own,
+          count: step,
+          loss: nats(frames[step].loss),
+        });
         const towards = placeOf(frames[step]);
         drawNote(surface, text, [towards[0] + 1, up[side]], { towards });
       }

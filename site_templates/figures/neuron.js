@@ -24,7 +24,9 @@ export function neuronFigure(figure) {
     const [b, w1, w2] = weights.map((weight) => grouped(weight).replace(/^−.*/, "($&)"));
     fill(root, { w1, w2, b, bias: grouped(weights[0]) });
     for (const i of [1, 2])
-      tint(root, `wire-${i}`, weights[i]).strokeWidth = String(clamp(1.3 * Math.abs(weights[i]), 1, 8));
+      tint(root, `wire-${i}`, weights[i]).strokeWidth = String(
+        clamp(1.3 * Math.abs(weights[i]), 1, 8),
+      );
     let probe = { x1: figure.options.probe[0], x2: figure.options.probe[1] };
 
     const plane = new Plane(part(root, "plane"));

@@ -39,6 +39,7 @@ export function pullFigure(figure) {
       drawWeightArrow(surface, net.weights);
       const stroke = { colour: surface.colours.ink, width: 2.5 };
       const towards = drawPull(surface, net.weights, pullOf(net, [point]), stroke);
+      drawNote(surface, word("pull.next"), [-Infinity, -Infinity]);
       drawNote(surface, word("pull.its_pull"), [towards[0] + 0.15, towards[1] + 0.35], { towards });
     };
 
@@ -67,7 +68,15 @@ function working(net, point) {
   const [p] = inHundredths([chancesAt(net, point)[1]]);
   const wrongness = Math.abs(p - y);
   const mood = wrongness < SLACK ? "slack" : wrongness < UNSURE ? "unsure" : "hard";
-  const numbers = { p, error: p - y, strength: y - p, x1, x2, dw1: (y - p) * x1, dw2: (y - p) * x2 };
+  const numbers = {
+    p,
+    error: p - y,
+    strength: y - p,
+    x1,
+    x2,
+    dw1: (y - p) * x1,
+    dw2: (y - p) * x2,
+  };
   return {
     ...Object.fromEntries(Object.entries(numbers).map(([name, value]) => [name, decimal(value)])),
     y: String(y),

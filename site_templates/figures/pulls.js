@@ -37,10 +37,10 @@ export function pullsFigure(figure) {
     const player = new Player(figure);
     const { plane } = player;
     const frame = () => player.frame ?? run.origin;
-    const pulls = () => run.data.points.map((point) => pullOf(frame().net, [point]));
     plane.under = () =>
-      pulls().forEach(([error], i) => {
-        const { x1, x2, y } = run.data.points[i];
+      run.data.points.forEach((point) => {
+        const { x1, x2, y } = point;
+        const [error] = pullOf(frame().net, [point]);
         const colour = classColour(plane.surface, y);
         const radius = plane.radius * (1 + 2.2 * Math.abs(error));
         drawDisc(plane.surface, [x1, x2], radius, { colour, alpha: 0.35 });
@@ -48,9 +48,9 @@ export function pullsFigure(figure) {
     plane.over = () => {
       const { weights } = frame().net;
       drawWeightArrow(plane.surface, weights);
-      pulls().forEach((pull, i) => {
-        const colour = classColour(plane.surface, run.data.points[i].y);
-        drawPull(plane.surface, weights, pull, { colour, width: 1.4 });
+      ropesAt(frame()).forEach((rope, y) => {
+        const colour = classColour(plane.surface, y);
+        drawPull(plane.surface, weights, endOf(rope), { colour, width: 2.5 });
       });
     };
 
@@ -68,7 +68,9 @@ export function pullsFigure(figure) {
     });
     player.onFrame = ({ net, data }) => {
       const [b, w1, w2] = Array.from(net.weights, (weight) => decimal(weight));
-      const [db, dw1, dw2] = pullOf(net, data.points).map((own) => run.settings.learning_rate * own);
+      const [db, dw1, dw2] = pullOf(net, data.points).map(
+        (own) => run.settings.learning_rate * own,
+      );
       fill(root, { w1, w2, b, dw1: decimal(dw1), dw2: decimal(dw2), db: factor(db) });
       charts.forEach((chart) => chart.redraw());
     };
@@ -104,10 +106,17 @@ function drawOnW(surface, ropes, [, ...ranges]) {
     drawRope(surface, knots, y);
     const side = ends[y][0] > ends[1 - y][0] ? 1 : -1;
     const style = { shift: [0.6 * side, 0], bold: true, colour: classColour(surface, y) };
-    drawLabel(surface, word(`pull.team_${y}`), ends[y], { ...style, align: side > 0 ? "left" : "right" });
+    drawLabel(surface, word(`pull.team_${y}`), ends[y], {
+      ...style,
+      align: side > 0 ? "left" : "right",
+    });
   });
   drawDisc(surface, [0, 0], 0.35 * em, { colour: colours.accent });
-  drawLabel(surface, word("pull.tip"), [0, 0], { colour: colours.accent, align: "right", shift: [-0.6, -0.8] });
+  drawLabel(surface, word("pull.tip"), [0, 0], {
+    colour: colours.accent,
+    align: "right",
+    shift: [-0.6, -0.8],
+  });
   drawArrow(surface, [0, 0], left, { colour: colours.ink, width: 3 });
   const text = word(balanced ? "pull.balanced" : "pull.left_over");
   drawLabel(surface, text, left, { align: "left", shift: [0.6, 0.6], bold: true });
@@ -117,12 +126,15 @@ function drawOnW(surface, ropes, [, ...ranges]) {
 function drawOnB(surface, ropes, [range]) {
   const { colours, em } = surface;
   const reach = Math.max(...range.map(Math.abs));
-  surface.map([-reach, reach], [-2, 1], [3.2, 0, 3.2, 0]);
+  surface.map([-reach, reach], [-2, 1], [4, 0, 4, 0]);
   ropes.forEach((rope, y) => {
     const knots = rope.map(([b]) => [b, 0]);
     drawRope(surface, knots, y);
     const style = { shift: [y ? 0.5 : -0.5, 0], colour: colours.muted };
-    drawLabel(surface, word(`pull.bias_${y}`), endOf(knots), { ...style, align: y ? "left" : "right" });
+    drawLabel(surface, word(`pull.bias_${y}`), endOf(knots), {
+      ...style,
+      align: y ? "left" : "right",
+    });
   });
   drawDisc(surface, [0, 0], 0.35 * em, { colour: colours.accent });
   const left = endOf(ropes[0])[0] + endOf(ropes[1])[0];

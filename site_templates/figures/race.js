@@ -32,7 +32,10 @@ export function raceFigure(figure) {
         const { places, arrival } = lanes[i];
         const now = Math.min(timeline.index, places.length - 1);
         drawLines(surface, courses[ravine.get()].ring, { colour: surface.colours.ink });
-        const towards = [race.bottom.weights[0] + 3, race.bottom.weights[1] / race[ravine.get()].times];
+        const towards = [
+          race.bottom.weights[0] + 3,
+          race.bottom.weights[1] / race[ravine.get()].times,
+        ];
         if (i === 0) drawNote(surface, word("race.finish"), [Infinity, -Infinity], { towards });
         drawWalk(surface, places, now, surface.colours.classes[2 + i]);
         const state = now === arrival ? "arrived" : now === MOST_STEPS ? "lost" : "running";

@@ -31,7 +31,8 @@ export function tableFigure(figure) {
       });
       const next = lineOf([...ahead[player.timeline.index].net.weights]);
       const towards = next?.at(next.offset, next.u1 > 0 ? 0.8 : -0.8);
-      if (towards) drawNote(surface, word("worked.next"), [0.5, -1.05], { towards });
+      if (towards)
+        drawNote(surface, word("worked.next"), [towards[0] + 0.6, towards[1] - 0.4], { towards });
     };
 
     player.onFrame = ({ net, step, loss }) => {
@@ -53,6 +54,9 @@ export function tableFigure(figure) {
     const shown = { ...run, frames: run.frames.slice(0, -1) };
     player.timeline.clicks = ahead.length;
     player.show(shown);
-    figure.offer({ ...player.timeline.actions, set: ({ step }) => player.show(shown, asStep(step)) });
+    figure.offer({
+      ...player.timeline.actions,
+      set: ({ step }) => player.show(shown, asStep(step)),
+    });
   });
 }

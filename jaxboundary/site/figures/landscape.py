@@ -33,7 +33,7 @@ def still(placed: Placed) -> Axes:
     for ax, (name, walk) in zip(panels, walks.items(), strict=True):
         surface.draw(ax, options["across"], options["up"])
         draw_walk(ax, walk.weights[: options["steps"] + 1])
-        ax.plot(*surface.bottom()["weights"], "+", color=LIGHT.accent, markersize=9)
+        ax.plot(*surface.bottom()["weights"], "x", color=LIGHT.ink)
         entitle(ax, words["panel"].format(gait=words["gaits"][name], rate=options["rates"][name]))
     return panels[0]
 

@@ -10,10 +10,13 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.drawing import CLASS_COLOURS, sigmoid
 from jaxboundary.plots.palette import LIGHT
-from jaxboundary.site.baking.paper import draw_network, entitle, squares
+from jaxboundary.site.baking.paper import annotate, draw_network, entitle, squares
 from jaxboundary.site.baking.placed import Placed
 from jaxboundary.site.baking.stills import scaled_points
 from jaxboundary.site.figures.lone import draw_arrow, draw_weights, lone_run
+
+BALANCED = 0.02
+"""Under this share of a rope's reach, what is left over is called a balance."""
 
 
 def facts(placed: Placed) -> Json:
@@ -38,9 +41,11 @@ def still(placed: Placed) -> Axes:
             for start, end in pairwise(rope[frame]):
                 draw_arrow(chart, start, end, colour)
         left_over = ropes[0][frame, -1] + ropes[1][frame, -1]
-        draw_arrow(chart, 0 * left_over, left_over, LIGHT.ink, 2.5)
-        label = words["pull"]["balanced" if frame else "left_over"]
-        chart.annotate(label, tuple(left_over), (8, -8), textcoords="offset points")
+        balanced = np.hypot(*left_over) < BALANCED * np.hypot(*ropes[1][frame, -1])
+        if not balanced:
+            draw_arrow(chart, 0 * left_over, left_over, LIGHT.ink, 2.5)
+        label = words["pull"]["balanced" if balanced else "left_over"]
+        annotate(chart, label, tuple(left_over), (0.6 * reach, -0.7 * reach))
         chart.set(xlim=(-reach, reach), ylim=(-reach, reach))
         entitle(chart, words["pull"]["ropes"])
     return panels[0]

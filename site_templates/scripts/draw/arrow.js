@@ -10,6 +10,7 @@ import { drawArrow, drawDisc, drawLabel } from "./marks.js";
 export const ARROW_SCALE = 0.25;
 /** An arrow is to that scale up to the first length, and never reaches the second. */
 const [TRUE_REACH, FULL_REACH] = [0.96, 1.16];
+const SHORTEST_NAMED = 0.12;
 /** Where the line's handle may sit, measured along the line from the arrow's axis. */
 const HANDLE_SEATS = [0.55, -0.55, 0.3, -0.3, 0.85, -0.85, 0, 1.1, -1.1];
 /** The room that it wants between itself and a point, or the arrow's tip. */
@@ -35,7 +36,8 @@ export function drawWeightArrow(surface, weights, scale = scaleFor(weights)) {
   const colour = surface.colours.accent;
   drawDisc(surface, [0, 0], 0.25 * surface.em, { colour });
   drawArrow(surface, [0, 0], tip, { colour, width: 3 });
-  const shift = length ? [-weights[2] / length, -weights[1] / length] : [1, -1];
+  if (scale * length < SHORTEST_NAMED) return;
+  const shift = [-weights[2] / length, -weights[1] / length];
   drawLabel(surface, "w", [tip[0] / 2, tip[1] / 2], { colour, shift, bold: true });
 }
 
@@ -90,10 +92,15 @@ export function addNeuronHandles(plane, get, set) {
     const room = (aside) => {
       const [x1, x2] = line.at(along, aside);
       const toEdge = plane.edge - Math.max(Math.abs(x1), Math.abs(x2));
-      const gaps = [tip(), ...plane.points].map((other) => Math.hypot(other.x1 - x1, other.x2 - x2));
+      const gaps = [tip(), ...plane.points].map((other) =>
+        Math.hypot(other.x1 - x1, other.x2 - x2),
+      );
       return Math.min(HANDLE_ROOM, 3 * toEdge, ...gaps);
     };
-    seat = HANDLE_SEATS.reduce((best, other) => (room(other) > room(best) + 0.05 ? other : best), seat);
+    seat = HANDLE_SEATS.reduce(
+      (best, other) => (room(other) > room(best) + 0.05 ? other : best),
+      seat,
+    );
     return asPlace(line.at(along, seat));
   };
   const handle = addHandle(plane, "line", onLine, (to) => {

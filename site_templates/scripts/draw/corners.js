@@ -1,6 +1,8 @@
 // Words beside each of a few points: whether a neuron gets it right, and one number.
 
+import { sampleField } from "../model/field.js";
 import { verdictOn } from "../model/pulls.js";
+import { finish } from "../scheduler.js";
 import { word } from "../words.js";
 import { drawDisc, drawNote } from "./marks.js";
 
@@ -16,15 +18,14 @@ export function drawVerdicts({ surface, points, radius }, net, detail) {
       drawDisc(surface, [x1, x2], 1.9 * radius, { colour: surface.colours.ink, width: 1.5 });
     const gap = (2 * radius + 1.6 * surface.em) / (surface.y(0) - surface.y(1));
     const text = `${word(`corners.${verdict}`)}\n${detail(point)}`;
-    drawNote(surface, text, [x1, x2 - gap * Math.sign(x2)]);
+    drawNote(surface, text, [1.3 * x1, x2 - gap * Math.sign(x2)]);
   }
 }
 
-/** How many a neuron gets right, or null if it decides none. @param {Net} net @param {Point[]} points */
+/** How many a neuron gets right, or null if it has no line. @param {Net} net @param {Point[]} points */
 export function countRight(net, points) {
-  const verdicts = points.map((point) => verdictOn(net, point));
-  if (verdicts.every((verdict) => verdict === "undecided")) return null;
-  return verdicts.filter((verdict) => verdict === "right").length;
+  if (finish(sampleField(net, 2)).undecided) return null;
+  return points.filter((point) => verdictOn(net, point) === "right").length;
 }
 
 /** @param {number | null} count @param {Point[]} points */
