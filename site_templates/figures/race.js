@@ -39,7 +39,9 @@ export function raceFigure(figure) {
         if (i === 0) drawNote(surface, word("race.finish"), [Infinity, -Infinity], { towards });
         drawWalk(surface, places, now, surface.colours.classes[2 + i]);
         const state = now === arrival ? "arrived" : now === MOST_STEPS ? "lost" : "running";
-        drawNote(surface, word(`race.${state}`, { count: now }), [Infinity, Infinity]);
+        const text = word(`race.${state}`, { count: now });
+        drawNote(surface, text, [Infinity, Infinity]);
+        fill(part(root, optimizer), { state: text });
       });
       map.numbered = false;
       return { optimizer, map, places: [[0, 0]], arrival: 0 };

@@ -31,7 +31,8 @@ def lone_run(placed: Placed) -> Model:
 def slopes_of(net: Network, points: Points) -> Floats:
     """Each point's error times (x₁, x₂, 1): its slopes for w₁, w₂ and b."""
     errors = sigmoid(network_scores(net, points.x)) - points.y
-    return errors[:, None] * np.column_stack([points.x, np.ones(len(points))])
+    slopes: Floats = errors[:, None] * np.column_stack([points.x, np.ones(len(points))])
+    return slopes
 
 
 def draw_arrow(ax: Axes, start: Floats, end: Floats, colour: str, width: float = 1.5) -> None:

@@ -32,7 +32,7 @@ def still(placed: Placed) -> Axes:
     model, words, panels = lone_run(placed), placed.words, squares(4)
     ropes = _ropes(model)
     reach = 1.1 * max(np.abs(rope).max() for rope in ropes)
-    for frame, plane, chart in [(0, *panels[:2]), (-1, *panels[2:])]:
+    for frame, plane, chart in zip((0, -1), panels[::2], panels[1::2], strict=True):
         step, loss = model.run.steps[frame], model.run.loss[frame]
         title = words["still"]["moment"].format(step=f"{step:,}", loss=f"{loss:.2f}")
         draw_network(plane, model.run.at(frame), scaled_points(model), title)

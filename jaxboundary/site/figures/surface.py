@@ -27,6 +27,8 @@ RATES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 4
 NEAR = 0.01
 """A walk has arrived once its loss stays within this of the lowest."""
 LEVELS = np.arange(0.2, 4, 0.2)
+SIDE = 48
+"""Samples along each side of a still's map."""
 
 
 class Walk(NamedTuple):
@@ -72,9 +74,9 @@ class Surface(NamedTuple):
 
     def draw(self, ax: Axes, across: Sequence[float], up: Sequence[float]) -> None:
         """Contours of the loss over these ranges of the weights."""
-        grid = np.meshgrid(np.linspace(*across[:2], 48), np.linspace(*up[:2], 48))
+        grid = np.meshgrid(*(np.linspace(low, high, SIDE) for low, high in (across, up)))
         places = np.stack(grid, axis=-1).reshape(-1, 2).astype(np.float32)
-        losses = np.asarray(_losses(places, self.points)).reshape(48, 48)
+        losses = np.asarray(_losses(places, self.points)).reshape(SIDE, SIDE)
         ax.contour(*grid, losses, LEVELS, colors=LIGHT.muted, linewidths=0.5, alpha=0.6)
         ax.set(xlim=across, ylim=up)
         label_chart(ax, "w₁", "w₂")
