@@ -73,7 +73,7 @@ class Graph {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    this.element = find(root, ".graph", HTMLElement);
+    this.element = find(root, ".passes", HTMLElement);
     this.curves = findAll(root, '[data-part="curve"] canvas').map((canvas, unit) => {
       const paint = () => this.paintCurve(this.curves[unit], unit + 1);
       return new Surface(/** @type {HTMLCanvasElement} */ (canvas), paint);
@@ -113,7 +113,7 @@ class Graph {
 
 /** The radio buttons on the wires. @param {HTMLElement} root @param {() => void} chosen */
 function parameterChoice(root, chosen) {
-  const radios = [...find(root, ".graph", HTMLElement).querySelectorAll("input")];
+  const radios = [...find(root, ".passes", HTMLElement).querySelectorAll("input")];
   // A click on the one that is already chosen counts too, and an arrow key clicks.
   radios.forEach((radio) => radio.addEventListener("click", chosen));
   return {

@@ -29,7 +29,7 @@ def follow(figure, phrase):
 
 
 def numbers(figure):
-    shown = figure.root.locator(".graph b[data-show]").evaluate_all(
+    shown = figure.root.locator(".passes b[data-show]").evaluate_all(
         "all => all.map((b) => [b.dataset.show, b.textContent])"
     )
     return {name: as_number(text) for name, text in shown}
@@ -123,7 +123,7 @@ def test_each_stage_reveals_its_own_numbers_and_the_figure_keeps_its_height(page
         if stage:
             figure.press("Next")
         seen |= set(new.split())
-        visible = figure.root.locator(".graph b:visible")
+        visible = figure.root.locator(".passes b:visible")
         assert set(visible.evaluate_all("all => all.map((b) => b.dataset.show)")) == seen
         heights.add(figure.root.bounding_box()["height"])
     assert len(heights) == 1
@@ -134,7 +134,7 @@ def test_no_number_on_the_network_covers_another(visit, screen):
     page = visit(**screen)
     Figure(page, "backprop").press("Next")
     for name in ("backprop", "nudge"):
-        marks = Figure(page, name).root.locator(".graph :is(.node > b, .value, .slope, .times)")
+        marks = Figure(page, name).root.locator(".passes :is(.node > b, .value, .slope, .times)")
         boxes = marks.evaluate_all(
             "all => all.map((e) => ({...e.getBoundingClientRect().toJSON(), text: e.textContent}))"
         )
