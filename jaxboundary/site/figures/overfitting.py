@@ -1,0 +1,103 @@
+"""Runs over the number of points and the weight decay, all tested on the same points."""
+
+from dataclasses import replace
+from typing import Any
+
+import jax
+import numpy as np
+from matplotlib.axes import Axes
+
+from jaxboundary.core.checks import InputError
+from jaxboundary.core.datasets import Dataset
+from jaxboundary.core.network import Network
+from jaxboundary.core.public import accuracy, loss
+from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.storage import Json
+from jaxboundary.site.baking.packing import pack_data, pack_run
+from jaxboundary.site.baking.paper import draw_network, squares
+from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.baking.stills import scaled_points
+
+
+def facts(placed: Placed) -> Json:
+    """The sliders' stops, and the scores of the run that it opens on and of its three cures."""
+    rows = _rows(placed)
+    cases = {
+        name: {
+            "n": len(model.points),
+            "decay": model.settings.weight_decay,
+            "step": int(model.run.steps[frame]),
+            **{metric: float(series[frame]) for metric, series in model.run.metrics.items()},
+        }
+        for name, (model, frame) in _cases(rows, placed.options["n"]).items()
+    }
+    return cases | {
+        "counts": [len(row[0].points) for row in rows],
+        "decays": [model.settings.weight_decay for model in rows[0]],
+    }
+
+
+def data(placed: Placed) -> dict[str, Json]:
+    """A chunk for each number of points. Scores are baked, so weights keep what a pixel shows."""
+    return {
+        f"run-{i}": {
+            "data": pack_data(row[0].sample, test=True),
+            "runs": [pack_run(model, size=2) for model in row],
+        }
+        for i, row in enumerate(_rows(placed))
+    }
+
+
+def still(placed: Placed) -> Axes:
+    """The overfitted run, and its three cures."""
+    cases, said = _cases(_rows(placed), placed.options["n"]), placed.words["overfitting"]["stills"]
+    panels = squares(4)
+    for ax, name in zip(panels, ("plain", "early", "decayed", "more"), strict=True):
+        model, frame = cases[name]
+        title = said.get(name, said["plain"]).format(
+            count=len(model.points), step=model.run.steps[frame], decay=model.settings.weight_decay
+        )
+        score = said["score"].format(loss=f"{model.run.metrics['test_loss'][frame]:.2f}")
+        draw_network(ax, model.run.at(frame), scaled_points(model), f"{title}\n{score}")
+    return panels[0]
+
+
+@jax.jit
+def _tested(frames: Network, test: Dataset) -> dict[str, Any]:
+    def scores(net: Network) -> dict[str, Any]:
+        return {"test_loss": loss(net, test), "test_accuracy": accuracy(net, test)}
+
+    return jax.vmap(scores)(frames)
+
+
+def _rows(placed: Placed) -> list[list[Model]]:
+    """The runs by their number of points, and then by their decay.
+
+    A toy set holds out only as many points as it trains on, and a few would make a poor test. So
+    every run is scored on those of the largest set, which none has trained on.
+    """
+    models = sorted(placed.runs, key=lambda m: (len(m.points), m.settings.weight_decay or 0))
+    counts, decays = {len(m.points) for m in models}, {m.settings.weight_decay for m in models}
+    if min(len(counts), len(decays)) < 2 or len(models) != len(counts) * len(decays):
+        raise InputError("the overfitting figure needs a sweep over n and weight_decay alone.")
+    largest = models[-1].sample
+    if largest.test is None:
+        raise InputError("the overfitting figure needs runs that have test points.")
+    test, retested = largest.scaled(largest.test), []
+    for model in models:
+        scores = jax.tree.map(np.asarray, _tested(model.run.params, test))
+        run = replace(model.run, metrics={**model.run.metrics, **scores})
+        retested.append(replace(model, run=run, sample=replace(model.sample, test=largest.test)))
+    return [retested[i : i + len(decays)] for i in range(0, len(models), len(decays))]
+
+
+def _cases(rows: list[list[Model]], count: int) -> dict[str, tuple[Model, int]]:
+    """Each telling case, as a run and a frame."""
+    row = min(rows, key=lambda own: abs(len(own[0].points) - count))
+    return {
+        "plain": (row[0], -1),
+        "early": (row[0], int(np.argmin(row[0].run.metrics["test_loss"]))),
+        "decayed": (min(row, key=lambda model: float(model.run.metrics["test_loss"][-1])), -1),
+        "smothered": (row[-1], -1),
+        "more": (rows[-1][0], -1),
+    }

@@ -1,0 +1,60 @@
+// The runs of a map, which `site/figures/map.py` packs as arrays. One is unpacked when asked for.
+
+import { readDataset } from "./datasets.js";
+import { layerSizes } from "./networks.js";
+
+/** @typedef {import("./outcomes.js").Losses} Losses */
+/**
+ * @typedef {object} Ended A run of which the page has the last weights, and the losses on the way.
+ * @property {import("./datasets.js").Dataset} data
+ * @property {import("./numerics.js").Net} net
+ * @property {Losses[]} frames
+ * @property {number} accuracy
+ * @property {import("./outcomes.js").Outcome} outcome
+ * @property {boolean} replays Whether training it again in a browser is sure to end alike.
+ * @property {string | null} link The lab's address for a run like it.
+ */
+
+/** Each run's outcome. @param {any} chunk @returns {import("./outcomes.js").Outcome[]} */
+export function outcomesOf({ stacks, outcomes }) {
+  return stacks
+    .flatMap((/** @type {{outcomes: number[]}} */ stack) => stack.outcomes)
+    .map((/** @type {number} */ index) => outcomes[index]);
+}
+
+/** @param {any} chunk @param {number} row Among the runs of all the stacks. @returns {Ended} */
+export function endedRun(chunk, row) {
+  let [index, lane] = [0, row];
+  while (lane >= chunk.stacks[index].outcomes.length) lane -= chunk.stacks[index++].outcomes.length;
+  const { hidden, activation, steps, weights, curves, ends, ...stack } = chunk.stacks[index];
+  const count = stack.outcomes.length;
+  const data = readDataset(chunk.data[stack.data]);
+  const features = stack.features ?? undefined;
+  const outcome = chunk.outcomes[stack.outcomes[lane]];
+  /** A curve keeps two digits, and its end keeps five. @param {string} name @param {number} i */
+  const score = (name, i) =>
+    (i === steps.length - 1 && outcome !== "diverged"
+      ? ends[name]?.[lane]
+      : curves[name]?.[i * count + lane]) ?? NaN;
+  return {
+    data,
+    net: {
+      sizes: layerSizes(features, hidden, data.classes.length),
+      activation,
+      features,
+      weights: Float64Array.from(
+        { length: weights.length / count },
+        (_, k) => weights[k * count + lane],
+      ),
+    },
+    frames: steps.map((/** @type {number} */ step, /** @type {number} */ i) => ({
+      step,
+      loss: score("loss", i),
+      testLoss: score("test_loss", i),
+    })),
+    accuracy: ends.accuracy[lane],
+    outcome,
+    replays: Boolean(stack.replays[lane]),
+    link: stack.link,
+  };
+}
