@@ -6,6 +6,7 @@ import { LossChart } from "../scripts/draw/chart.js";
 import { showClasses } from "../scripts/draw/legend.js";
 import { drawLines, drawNote } from "../scripts/draw/marks.js";
 import { Picture } from "../scripts/draw/picture.js";
+import { REST_MS, quickLattice } from "../scripts/draw/plane.js";
 import { Surface, blankCanvas, contextOf } from "../scripts/draw/surface.js";
 import { drawTicks, marginFor } from "../scripts/draw/ticks.js";
 import { grouped, nats, percent } from "../scripts/format.js";
@@ -20,7 +21,7 @@ import { word } from "../scripts/words.js";
 /** @typedef {{name: import("../scripts/lab/settings.js").Name, values: number[], ticks: number[][]}} Side */
 /** @typedef {number[]} Spot A cell's place across, and up. */
 
-const LATTICE = 120;
+const FINE_LATTICE = 144;
 /** How many of a clicker's steps cross a map that has no notes. */
 const CLICKS = 8;
 
@@ -175,11 +176,12 @@ function runViewer(root, sides) {
   const [chart] = findAll(root, '[data-part="loss-chart"]').map((own) => new LossChart(own));
   const anchor = root.querySelector('[data-part="open"]');
   const lab = anchor?.getAttribute("href")?.split("?")[0];
-  const errand = new Errand();
+  const [quick, fine] = [new Errand(), new Errand()];
+  let rest = 0;
 
-  /** @param {import("../scripts/model/sweeps.js").Ended} run */
-  function* draw({ net, data, outcome }) {
-    const field = outcome === "diverged" ? null : yield* sampleField(net, LATTICE, data.edge);
+  /** @param {import("../scripts/model/sweeps.js").Ended} run @param {number} size */
+  function* draw({ net, data, outcome }, size) {
+    const field = outcome === "diverged" ? null : yield* sampleField(net, size, data.edge);
     Object.assign(picture, { field, points: data.points, edge: data.edge });
     picture.surface.redraw();
   }
@@ -203,7 +205,10 @@ function runViewer(root, sides) {
       scores: run.outcome === "diverged" ? "" : scores,
     });
     showClasses(part(root, "picture"), run.data);
-    errand.request(draw(run));
+    fine.cancel();
+    clearTimeout(rest);
+    quick.request(draw(run, quickLattice(run.net)));
+    rest = setTimeout(() => fine.request(draw(run, FINE_LATTICE)), REST_MS);
     chart?.show(run, last, null);
     const query = labQuery(run, sides, values);
     if (query) anchor?.setAttribute("href", `${lab}?${query}`);

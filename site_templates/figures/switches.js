@@ -1,26 +1,68 @@
 // One score, read by a neuron, a support-vector machine and a thermostat.
 
-import { fill, input, part } from "../scripts/dom.js";
+import { fill, find, input, part } from "../scripts/dom.js";
+import { DOTTED, curveOf, drawDisc, drawLabel, drawLines } from "../scripts/draw/marks.js";
+import { Surface } from "../scripts/draw/surface.js";
+import { PROBABILITY_TICKS, drawChartAxes } from "../scripts/draw/ticks.js";
 import { decimal, percent, signed } from "../scripts/format.js";
 import { sigmoid } from "../scripts/model/activations.js";
-import { addScoreChart, scoreActions } from "../scripts/draw/scored.js";
-
-/** @param {number} z */
-const coolingPower = (z) => sigmoid(3 * z);
+import { word } from "../scripts/words.js";
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function switchesFigure(figure) {
-  const { root } = figure;
+  const { root, options } = figure;
   const slider = input(root, "score");
-  addScoreChart(part(root, "neuron"), slider, [0, 1], [{ of: sigmoid }]);
-  addScoreChart(part(root, "machine"), slider, [-1, 1], [{ of: Math.sign }]);
-  addScoreChart(part(root, "thermostat"), slider, [0, 1], [{ of: coolingPower }]);
-  const tell = (/** @type {number} */ z) =>
-    fill(root, {
-      z: decimal(z, 1),
-      neuron: decimal(sigmoid(z)),
-      machine: z === 0 ? "a tie" : signed(Math.sign(z), 0),
-      thermostat: percent(coolingPower(z)),
+  const answer = (/** @type {number} */ sign) => (sign ? signed(sign, 0) : word("switches.tie"));
+  const readers = [
+    { name: "neuron", of: sigmoid, say: decimal, ticks: PROBABILITY_TICKS },
+    {
+      name: "machine",
+      of: Math.sign,
+      say: answer,
+      ticks: [-1, 1].map((at) => ({ at, text: answer(at) })),
+    },
+    {
+      name: "thermostat",
+      of: (/** @type {number} */ z) => sigmoid(options.steepness * z),
+      say: percent,
+      ticks: [0, 0.5, 1].map((at) => ({ at, text: percent(at) })),
+    },
+  ];
+
+  const charts = readers.map(({ name, of, ticks }) => {
+    const chart = new Surface(find(part(root, name), "canvas", HTMLCanvasElement), () => {
+      const z = slider.valueAsNumber;
+      const { ink, muted, accent } = chart.colours;
+      const [left, right, low] = [Number(slider.min), Number(slider.max), ticks[0].at];
+      drawChartAxes(chart, [left, right], [low, 1], { up: ticks });
+      const [below, above] = ["low", "high"].map((end) => word(`switches.${name}.${end}`));
+      drawLabel(chart, below, [left, low], { colour: muted, align: "left", shift: [0, -1.1] });
+      drawLabel(chart, above, [right, 1], { colour: muted, align: "right", shift: [0, 1.2] });
+      drawLines(chart, [chart.up.map((y) => [z, y])], { colour: accent, width: 1.8, dash: DOTTED });
+      drawLines(chart, [curveOf(chart, of)], { colour: ink, width: 2 });
+      drawDisc(chart, [z, of(z)], 0.45 * chart.em, { colour: accent });
     });
-  figure.offer(scoreActions(slider, tell));
+    return chart;
+  });
+
+  const draw = () => {
+    const z = slider.valueAsNumber;
+    fill(root, { score: decimal(z, 1) });
+    for (const { name, of, say } of readers) fill(root, { [name]: say(of(z)) });
+    for (const chart of charts) chart.redraw();
+  };
+  /** True if the score changed. @param {{z: number}} wanted */
+  const set = ({ z }) => {
+    const before = slider.value;
+    slider.value = String(z);
+    draw();
+    return slider.value !== before;
+  };
+  slider.addEventListener("input", draw);
+  draw();
+  figure.offer({
+    set,
+    step: (direction) => set({ z: slider.valueAsNumber + direction }),
+    rewind: () => set({ z: -3.5 }),
+  });
 }

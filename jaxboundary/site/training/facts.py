@@ -202,6 +202,12 @@ class SweepFacts:
         """The first run that ends solved, or the best if none does."""
         return next((run for run in self if run.solved), None) or self.best
 
+    @property
+    def middling(self) -> RunFacts:
+        """Of the runs that end solved, the one that took the median number of steps."""
+        solved = sorted((run for run in self if run.solved), key=lambda run: run["steps_to_solve"])
+        return solved[len(solved) // 2] if solved else self.best
+
     def where(self, **settings: Any) -> "SweepFacts":
         """The runs that have these settings."""
         return self._part(self.sweep.where(**settings), settings)

@@ -188,6 +188,11 @@ function steepestSlopes(net, points) {
   return steepest;
 }
 
+/** Whether each hidden unit is flat at every point. @param {Net} net @param {Place[]} points */
+export function deadUnits(net, points) {
+  return Array.from(steepestSlopes(net, points), (slope) => slope === 0);
+}
+
 /** The share of hidden units that are flat at every point. @param {Net} net @param {Place[]} points */
 export function deadShare(net, points, limit = 0) {
   const slopes = steepestSlopes(net, points);
