@@ -225,9 +225,7 @@ function labQuery({ link, net, frames, replays, outcome }, sides, values) {
   // The link is already that of the run's width, which the lab holds as a list.
   const own = sides.flatMap(({ name }, axis) => (name === "width" ? [] : { name, axis }));
   if (!link || !own.every(({ name, axis }) => isAllowed(name, values[axis]))) return null;
-  const past = frames
-    .slice(0, -1)
-    .flatMap(({ step, loss, testLoss }) => [step, loss, testLoss]);
+  const past = frames.slice(0, -1).flatMap(({ step, loss, testLoss }) => [step, loss, testLoss]);
   const retrain = replays || outcome === "diverged";
   return linkQuery({
     ...Object.fromEntries(new URLSearchParams(link.split("?")[1])),

@@ -66,7 +66,9 @@ def lay_out(placed: Placed) -> Sheet:
         found = ", ".join(varying) or "none"
         cure = f" Fix one, as in .where({varying[-1]}=…)." if len(varying) > 2 else ""
         raise InputError(f"a map needs two settings that vary, but this sweep has {found}.{cure}")
-    chosen = [placed.options[key] and check_name(key, placed.options[key], varying) for key in SIDES]
+    chosen = [
+        placed.options[key] and check_name(key, placed.options[key], varying) for key in SIDES
+    ]
     if chosen[0] and chosen[0] == chosen[1]:
         raise InputError(f"across and up must differ, but both are {chosen[0]}.")
     spare = [name for name in varying if name not in chosen]
@@ -141,7 +143,9 @@ def still(placed: Placed) -> Axes:
     key = figure.add_axes((0.95 / WIDTH, 0.965, 3.9 / WIDTH, 0.02))
     key.imshow([np.linspace(-1, 1, 41)], extent=(-1, 1, 0, 1), interpolation="none", **look)
     said = words["map"]
-    key.set_xticks([-0.75, 0, 0.75], [said["low"][placed.options["value"]], said["guess"], said["high"]])
+    key.set_xticks(
+        [-0.75, 0, 0.75], [said["low"][placed.options["value"]], said["guess"], said["high"]]
+    )
     key.set_yticks([])
     key.tick_params(length=0)
     key.spines[:].set_color(LIGHT.rule)
@@ -207,7 +211,9 @@ def _shades(placed: Placed, sheet: Sheet) -> NDArray[Any]:
 def _place(sheet: Sheet, what: str, at: object) -> list[int]:
     sides = sheet.across, sheet.up
     if not (
-        isinstance(at, list | tuple) and len(at) == 2 and all(isinstance(v, int | float) for v in at)
+        isinstance(at, list | tuple)
+        and len(at) == 2
+        and all(isinstance(v, int | float) for v in at)
     ):
         raise InputError(f"{what} must be [{sides[0].name}, {sides[1].name}], but is {at!r}.")
     return [side.nearest(value) for side, value in zip(sides, at, strict=True)]

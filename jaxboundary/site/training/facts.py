@@ -37,6 +37,8 @@ class RunFacts:
     def __getitem__(self, name: str) -> Any:
         if name in self._record:
             return self._record[name]
+        if name in names_of(RunFacts):  # Jinja's filters look for an item before an attribute.
+            return getattr(self, name)
         return jinja2.StrictUndefined(unknown("fact", name, [*self._record, *names_of(RunFacts)]))
 
     def __str__(self) -> str:
@@ -160,6 +162,8 @@ class SweepFacts:
             if name in self.axes[axis]:
                 found = self.where(**{axis: name})
                 return found.select() if len(found) == 1 else found
+        if name in names_of(SweepFacts):
+            return getattr(self, name)
         known = [*names_of(SweepFacts), *self.axes["dataset"], *self.axes["activation"]]
         return jinja2.StrictUndefined(no_sweep_fact(name, known))
 
