@@ -107,8 +107,9 @@ def sure_places(model):
 
 def test_the_opening_trains_the_authors_classes_with_the_default_of_fit(page, article):
     expect(Figure(page, "opening").root.locator(".key .marked")).to_have_text(NAMES)
-    chunk = re.search('data-chunk="[^"]*">(.*?)</script>', article.read_text(encoding="utf-8"))
-    assert json.loads(chunk[1])["runs"][0]["settings"]["optimizer"] == "cosine_adam"
+    chunks = re.findall('data-chunk="[^"]*">(.*?)</script>', article.read_text(encoding="utf-8"))
+    [run] = [run for chunk in chunks for run in json.loads(chunk).get("runs", [])]
+    assert run["settings"]["optimizer"] == "cosine_adam"
 
 
 def test_the_player_shows_three_classes_as_python_predicts_them(page, rates):

@@ -25,6 +25,8 @@ export class Surface {
   height = 0;
   /** Device pixels to a CSS pixel. */
   ratio = 1;
+  /** @type {number[]} The device pixels that it covers, where the browser says. */
+  snapped = [];
   /** The size of its text, which marks scale with. */
   em = 12;
   font = "";
@@ -42,7 +44,10 @@ export class Surface {
     this.context = contextOf(canvas);
     this.paint = paint;
     const refresh = () => this.refresh();
-    const observer = new ResizeObserver(refresh);
+    const observer = new ResizeObserver(([{ devicePixelContentBoxSize: sizes }]) => {
+      this.snapped = sizes ? [sizes[0].inlineSize, sizes[0].blockSize] : [];
+      refresh();
+    });
     // Zooming changes the device pixels alone. Safari cannot watch those.
     const sharp = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
     observer.observe(canvas, { box: sharp ? "device-pixel-content-box" : "content-box" });
@@ -67,8 +72,12 @@ export class Surface {
     this.ratio = ratio;
     this.looks++;
     if (this.width === 0) return;
-    canvas.width = Math.round(this.width * ratio);
-    canvas.height = Math.round(this.height * ratio);
+    // A box of a fractional size may be snapped either way, and one pixel's stretch blurs lines.
+    [canvas.width, canvas.height] = [this.width, this.height].map((length, i) =>
+      Math.abs(this.snapped[i] - length * ratio) <= ratio
+        ? this.snapped[i]
+        : Math.round(length * ratio),
+    );
     Object.assign(this.context, {
       font: this.font,
       direction: "ltr",
