@@ -4,19 +4,20 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jaxboundary.core.arguments import checked_rate
 from jaxboundary.core.datasets import usual_noise
 from jaxboundary.core.schedule import STEPS_PER_FRAME
+from jaxboundary.data.points import Floats
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.settings import Settings
 
-LEAST_PRIOR, MOST_PRIOR = 0.08, 4.0
-"""The range of the default weight decay, times the number of points."""
+LEAST_PRIOR, FULL_PRIOR = 0.08, 3.2
+"""The default weight decay times the number of points: the least, and the most at a spread of 1."""
 MOST_COMPARED = 384
-
 MOST_FULL_BATCH = 1024
-BATCH = 256
+BATCHES = (256, 4096)
 
 
 def with_defaults(settings: Settings, sample: Sample) -> Settings:
@@ -53,17 +54,17 @@ def _prior(sample: Sample) -> float:
     """A clean spiral needs large weights, while a noisy table is overfitted with them.
 
     So decay grows with the overlap of the classes, and with the features that noise can hide in.
-    More classes need larger scores.
+    Features that are bunched up need larger weights to do the same work.
     """
-    features, classes = len(sample.points.feature_names), len(sample.points.class_names)
-    for_features = min(features - 2, MOST_PRIOR) * 2 / classes
-    return max(LEAST_PRIOR, for_features, MOST_PRIOR * math.pow(min(_overlap(sample), 1), 1.5))
-
-
-def _overlap(sample: Sample) -> float:
-    """How often a point's nearest neighbour is of another class, as a share of chance."""
     rows = np.random.default_rng(0).permutation(len(sample.points))[:MOST_COMPARED]
     x, y = sample.scaling.apply(sample.points.x[rows]), sample.points.y[rows]
+    risk = min(1.0, max((x.shape[1] - 2) / 2, 1.5 * math.pow(_overlap(x, y), 1.5)))
+    spread = float(np.minimum(x.std(axis=0), 1).mean())
+    return max(LEAST_PRIOR, FULL_PRIOR * spread * risk)
+
+
+def _overlap(x: Floats, y: NDArray[np.int64]) -> float:
+    """How often a point's nearest neighbour is of another class, as a share of chance."""
     distances = (x * x).sum(axis=1) - 2 * x @ x.T  # Squared, less a constant for each row.
     np.fill_diagonal(distances, np.inf)
     chance = 1 - np.sum((np.bincount(y) / len(y)) ** 2)
@@ -71,4 +72,5 @@ def _overlap(sample: Sample) -> float:
 
 
 def _batch_size(n: int) -> int | None:
-    return BATCH if n > MOST_FULL_BATCH else None
+    """About a sixteenth of a large table, as a power of two so that tables share programs."""
+    return int(np.clip(2 ** (n.bit_length() - 5), *BATCHES)) if n > MOST_FULL_BATCH else None

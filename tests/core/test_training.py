@@ -8,6 +8,7 @@ import optax
 import pytest
 from jax.flatten_util import ravel_pytree
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
+from sklearn.neighbors import KNeighborsClassifier
 
 import jaxboundary as jb
 from jaxboundary.core.datasets import DATASETS
@@ -16,6 +17,9 @@ from jaxboundary.core.speed import hints
 key = jax.random.key
 DATA = jb.make_dataset(key(0), "moons", 64)
 NET = jb.init_network(key(1), 4)
+# What version 0.1.0 gives for these two.
+RELEASED_POINT = [-0.1436438, -0.3602389]
+RELEASED_WEIGHTS = [-1.807543, 2.2681422]
 
 
 def weights(net):
@@ -89,11 +93,58 @@ def test_one_neuron_separates_blobs_and_gives_up_on_xor(seed):
         assert run(name).loss[-1] == pytest.approx(np.log(2), abs=1e-5)
 
 
-def test_optax_gives_the_same_snapshots():
-    plain = jb.train(NET, DATA, 0.3, 8, 2)
-    sgd = jb.train(NET, DATA, optimizer=optax.sgd(0.3), frames=8, steps_per_frame=2)
-    for a, b in zip(jax.tree.leaves(plain), jax.tree.leaves(sgd), strict=True):
-        np.testing.assert_allclose(a, b, atol=1e-5)
+def test_own_metrics_see_every_snapshot():
+    metrics = {"norm": lambda net, _: jnp.linalg.norm(weights(net)), "again": jb.loss}
+    run = jb.train(NET, DATA, 0.3, steps_per_frame=[1, 2, 4], metrics=metrics)
+    np.testing.assert_array_equal(run.steps, [0, 1, 3, 7])
+    np.testing.assert_allclose(run.metrics["again"], run.loss, atol=1e-6)
+    assert run.metrics["norm"][2] == pytest.approx(np.linalg.norm(weights(run.at(2))))
+
+
+def test_the_starting_scale_multiplies_every_weight():
+    for scale in (0, 0.5):
+        scaled = jb.init_network(key(1), 4, init_scale=scale)
+        np.testing.assert_array_equal(weights(scaled), scale * weights(NET))
+
+
+def test_a_seed_names_one_experiment_in_either_precision():
+    def experiment():
+        model = jb.sweep(["spiral"], seeds=[3], frames=1, steps_per_frame=1).select()
+        pure = jb.make_dataset(key(0), "spiral").x, weights(jb.init_network(key(3)))
+        return model.points.x, weights(model.run.at(0)), *pure
+
+    single = experiment()
+    with jax.enable_x64():
+        double = experiment()
+    for a, b in zip(single, double, strict=True):
+        assert b.dtype == np.float64
+        np.testing.assert_allclose(a, b, atol=2e-6)
+
+
+def test_released_seeds_keep_their_data_and_starts():
+    np.testing.assert_allclose(DATA.x[1], RELEASED_POINT, atol=1e-6)
+    np.testing.assert_allclose(NET.layers[0].w[0], RELEASED_WEIGHTS, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["blobs", "circles", "spiral"])
+@pytest.mark.parametrize("classes", [3, 10])
+def test_more_classes_fill_the_plane_and_stay_apart(name, classes):
+    x, y = map(np.asarray, jb.make_dataset(key(0), name, 3000, classes=classes))
+    assert np.bincount(y.astype(int)).tolist() == [3000 // classes] * classes
+    assert 0.8 < np.abs(x).max() < 1.25
+    assert KNeighborsClassifier(1).fit(x[:2500], y[:2500]).score(x[2500:], y[2500:]) > 0.85
+
+
+def test_a_grid_of_three_classes_holds_each_ones_probability():
+    data, net = (
+        jb.make_dataset(key(0), "blobs", 30, classes=3),
+        jb.init_network(key(1), 4, classes=3),
+    )
+    run = jb.train(net, data, 1.0, 4, grid_size=3, extent=(-1, 1, 0, 2))
+    np.testing.assert_allclose(
+        run.grids[-1, 0, 2], jb.probability(run.network, [[1, 0]])[0], atol=1e-6
+    )
+    assert run.accuracy[-1] == jb.accuracy(run.network, data) == 1
 
 
 def test_train_runs_under_jit_even_on_constants():
@@ -168,6 +219,21 @@ STACK = jax.tree.map(lambda leaf: jnp.stack([leaf, leaf]), NET)
         (lambda: jb.init_network(0, 4), "key must be one key"),
         (lambda: jb.train(NET, DATA, optimizer=optax.adam), "optimizer must be"),
         (lambda: jb.train(NET, DATA), "neither"),
+        (lambda: jb.train(NET, DATA, 0.1, optimizer=optax.sgd(0.1)), "learning_rate must be left"),
+        (lambda: jb.train(NET, DATA, optimizer="newton"), "needs a lone neuron"),
+        (lambda: jb.train(NET, DATA, 1.0, batch_size=0), "batch_size"),
+        (lambda: jb.train(NET, DATA, 1.0, metrics={"loss": jb.loss}), "not in use"),
+        (lambda: jb.train(NET, DATA, 1.0, 4, [1, 2]), "must list 4 frames"),
+        (lambda: jb.train(NET, DATA, 1.0, grid_size=10**5), "grid_size .* 2,048"),
+        (lambda: jb.train(NET, DATA, 1.0, frames=10**9), "frames .* 1,000,000"),
+        (lambda: jb.train(NET, DATA, 1.0, frames=10**6, grid_size=2000), "GB, over the limit"),
+        (lambda: jb.init_network(key(0), 10**6), "hidden .* 65,536"),
+        (lambda: jb.init_network(key(0), (60_000, 60_000)), "number of weights"),
+        (lambda: jb.init_network(key(0), feature_map=["x1", "x3"]), "feature_map .*'x3'"),
+        (lambda: jb.init_network(key(0), inputs=3, feature_map=["x1"]), "two features"),
+        (lambda: jb.make_dataset(key(0), "moons", classes=3), "classes of moons"),
+        (lambda: jb.make_dataset(key(0), "moons", 10**12), "n must be"),
+        (lambda: jb.loss(jb.init_network(key(0), classes=3), (DATA.x, DATA.y / 2)), "has 0.5"),
         (lambda: jb.train(NET, DATA, 1.0, frames=0), "frames"),
         (lambda: jb.train(NET, DATA, 1.0, 4, 2).at(5), "frame .* but is 5"),
     ],
@@ -179,7 +245,7 @@ def test_bad_arguments_are_named(call, message):
 
 def test_importing_loads_no_plotting_and_changes_no_setting():
     script = (
-        "import sys, jax; before = dict(jax.config.values); import jaxboundary; "
+        "import sys, jax; before = dict(jax.config.values); import jaxboundary; jaxboundary.fit; "
         "print({'matplotlib', 'jinja2'} & set(sys.modules), "
         "before.items() <= jax.config.values.items())"
     )

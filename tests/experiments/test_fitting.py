@@ -1,9 +1,12 @@
+import jax
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
 import jaxboundary as jb
+
+pytestmark = pytest.mark.filterwarnings("ignore::jaxboundary.SeparableWarning")
 
 RANDOM = np.random.default_rng(0)
 UNIT = RANDOM.uniform(-1, 1, (200, 2))
@@ -78,3 +81,91 @@ def test_a_small_distant_class_is_no_outlier():
 
 def test_only_a_neuron_has_coefficients(model):
     assert not hasattr(model, "coef_")
+
+
+def weights(net):
+    return np.concatenate([np.ravel(leaf) for leaf in jax.tree.leaves(net)])
+
+
+def test_a_named_rate_is_plain_descent_from_the_seed():
+    model = jb.fit(UNIT, Y, 5, learning_rate=0.3, seed=4, frames=5, scale=False)
+    run = jb.train(jb.init_network(jax.random.key(4), 5), jb.Dataset(UNIT, Y), 0.3, 5)
+    np.testing.assert_allclose(weights(model.network), weights(run.network), atol=1e-5)
+    np.testing.assert_array_equal(model.scale(UNIT), UNIT)
+
+
+def test_three_classes_answer_in_their_own_labels():
+    x, y = jb.make_dataset(jax.random.key(0), "circles", 300, classes=3)
+    names = np.array(["outer", "middle", "inner"])[np.int32(y)]
+    model = jb.fit(100 * x, names, hidden=0, feature_map=("x1^2", "x2^2"))
+    assert model.classes_.tolist() == ["inner", "middle", "outer"]
+    assert model.predict([[0, 0], [0, -55], [90, 0]]).tolist() == ["inner", "middle", "outer"]
+    np.testing.assert_allclose(model.predict_proba(100 * x).sum(axis=1), 1)
+    assert model.score(100 * x, names) == pytest.approx(model.run.accuracy[-1])
+    assert not hasattr(model, "coef_")
+
+
+def test_training_on_from_a_model_is_one_longer_run():
+    first = jb.fit(UNIT * 50, Y, 5, learning_rate=0.3, frames=5)
+    whole = jb.fit(UNIT * 50, Y, 5, learning_rate=0.3, frames=5, steps_per_frame=32)
+    for init in (first, first.network):
+        second = jb.fit(UNIT * 50, Y, learning_rate=0.3, frames=5, init=init)
+        np.testing.assert_allclose(weights(second.network), weights(whole.network), atol=1e-5)
+    on_fewer = jb.fit(UNIT[:9] * 50, Y[:9], learning_rate=0, frames=1, init=first)
+    np.testing.assert_allclose(on_fewer.predict_proba(UNIT), first.predict_proba(UNIT), atol=1e-6)
+    with pytest.raises(jb.InputError, match="init has width 5"):
+        jb.fit(UNIT, Y, hidden=8, init=first)
+
+
+def test_class_weights_go_by_label_and_match_scikit_learn():
+    y = np.where(Y, "yes", "no")
+    for chosen in ("balanced", {"no": 5}):
+        best = LogisticRegression(C=1e9, tol=1e-10, class_weight=chosen).fit(UNIT, y)
+        model = jb.fit(UNIT, y, hidden=(), class_weight=chosen)
+        np.testing.assert_allclose(model.predict_proba(UNIT), best.predict_proba(UNIT), atol=1e-4)
+        unweighted = jb.loss(model.network, (model.scale(UNIT), Y))
+        assert model.run.loss[-1] == pytest.approx(unweighted, abs=1e-6)
+    with pytest.raises(jb.InputError, match="class_weight must name .* 'maybe'"):
+        jb.fit(UNIT, y, class_weight={"maybe": 2})
+
+
+def test_other_numbers_of_rows_compile_nothing(compiles):
+    jb.fit(UNIT, Y, frames=2).predict(UNIT)
+    compiles.clear()
+    model = jb.fit(UNIT[:-3], Y[:-3], frames=2)
+    answers = [model.predict(np.resize(UNIT, (rows, 2))) for rows in (0, 1, 77, 9000)]
+    assert compiles == []
+    np.testing.assert_array_equal(answers[-1], np.resize(model.predict(UNIT), 9000))
+
+
+def test_jaxs_context_managers_reach_the_training():
+    seen = []
+
+    def device(net, data):
+        seen.append(jax.default_device.value)
+        return 0.0
+
+    with jax.default_device(jax.devices()[1]):
+        jb.fit(UNIT, Y, 2, frames=1, steps_per_frame=1, metrics={"device": device})
+    assert seen == [jax.devices()[1]]
+    wild = {"activation": "linear", "learning_rate": 1e12, "frames": 3}
+    assert jb.fit(UNIT, Y, **wild).outcome == "diverged"
+    with jax.debug_nans(), pytest.raises(FloatingPointError):
+        jb.fit(UNIT, Y, **wild)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hidden": 10**6}, "65,536"),
+        ({"grid_size": 10**5}, "2,048"),
+        ({"frames": 10**9}, "1,000,000"),
+        ({"weight_dekay": 1}, "Did you mean 'weight_decay'"),
+        ({"noise": 0.1}, "fit takes no noise"),
+        ({"optimizer": "sgd"}, "optimizer must be one of gd"),
+        ({"learning_rate": 1e39}, "learning_rate"),
+    ],
+)
+def test_impossible_options_are_refused(options, message):
+    with pytest.raises(jb.InputError, match=message):
+        jb.fit(UNIT, Y, **options)

@@ -1,9 +1,12 @@
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import jax
 import jax.numpy as jnp
 import numpy as np
+import optax
 import pytest
 
 import jaxboundary as jb
@@ -12,7 +15,7 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1.npz"
 
 
 def assert_same(loaded, model):
-    assert (loaded.settings, loaded.verdict) == (model.settings, model.verdict)
+    assert (loaded.settings, loaded.record()) == (model.settings, model.record())
     assert jax.tree.structure(loaded.run) == jax.tree.structure(model.run)
 
     def contents(m):
@@ -39,6 +42,54 @@ def test_a_sweep_round_trips_exactly(model, tmp_path):
     assert isinstance(loaded, jb.Sweep)
     for pair in zip(loaded, result, strict=True):
         assert_same(*pair)
+
+
+def test_every_setting_and_metric_round_trips(tmp_path):
+    result = jb.sweep(
+        ["blobs"], ["gelu"], [3], seeds=[0, 1, 2], n=30, classes=3, frames=2, keep="final",
+        optimizer="momentum", batch_size=8, feature_map=["x1", "x2^2"], class_weight={0: 2.0},
+        vary={"l1": [0, 0.1], "init_scale": [0, 2]}, metrics={"array": jb.accuracy},
+    ).where(seed=1)  # fmt: skip
+    jb.save(tmp_path / "part.npz", result)
+    loaded = jb.load(tmp_path / "part.npz")
+    assert loaded.axes == result.axes
+    assert sum(map(len, loaded.stacks)) == 4
+    for pair in zip(loaded, result, strict=True):
+        assert_same(*pair)
+
+
+def test_a_file_keeps_the_name_of_an_optax_optimiser(model, tmp_path):
+    jb.save(tmp_path / "own", jb.fit(model.points, optimizer=optax.adam(0.1), frames=1))
+    assert jb.load(tmp_path / "own").record()["optimizer"] == "optax adam"
+
+
+def test_a_run_is_saved_alone_or_with_its_points(tmp_path):
+    data = jb.make_dataset(jax.random.key(0), "blobs", 30, classes=3)
+    run = jb.train(jb.init_network(jax.random.key(1), 3, classes=3), data, 1.0, 4)
+    jb.save(tmp_path / "run", run)
+    assert jax.tree.all(jax.tree.map(np.array_equal, jb.load(tmp_path / "run"), run))
+    jb.save(tmp_path / "run", run, *data)
+    assert jb.load(tmp_path / "run").score(*data) == run.accuracy[-1]
+
+
+@pytest.mark.parametrize(("count", "message"), [(10**12, "declares 8,000 GB"), (10**9, "damaged")])
+def test_a_file_that_declares_more_than_it_holds_allocates_nothing(tmp_path, count, message):
+    entry = io.BytesIO()
+    header = {"descr": "<f8", "fortran_order": False, "shape": (count,)}
+    np.lib.format.write_array_header_1_0(entry, header)
+    with zipfile.ZipFile(tmp_path / "huge.npz", "w") as archive:
+        archive.writestr("jaxboundary.npy", entry.getvalue())
+    with pytest.raises(jb.InputError, match=message):
+        jb.load(tmp_path / "huge.npz")
+
+
+@pytest.mark.parametrize("name", ["format-1-records", "format-2-records"])
+def test_released_files_keep_the_records_that_they_were_saved_with(name, tmp_path):
+    saved = json.loads(FIXTURE.with_name(f"{name}.json").read_text())
+    jb.save(tmp_path / "again", jb.load(FIXTURE.with_name(f"{name}.npz")))
+    for path in (FIXTURE.with_name(f"{name}.npz"), tmp_path / "again"):
+        records = json.loads(json.dumps(jb.load(path).records()))
+        assert [{key: row[key] for key in saved[0]} for row in records] == saved
 
 
 def test_a_format_1_file_still_opens():

@@ -1,6 +1,4 @@
-import signal
-import subprocess
-import sys
+from itertools import count, product
 
 import jax
 import numpy as np
@@ -93,7 +91,7 @@ def test_final_results_match_and_progress_counts_up():
         ["xor"], seeds=range(9), n=64, keep="final", progress=lambda *c: counts.append(c)
     )
     assert ends.records() == full.records()
-    assert ends.models[0].run.grids.shape == (1, 44, 44)
+    np.testing.assert_allclose(ends[8].run.grids, full[8].run.grids[-1:], atol=1e-5)
     assert len(counts) > 1
     assert counts == sorted(counts)
     assert counts[-1] == (9, 9)
@@ -112,6 +110,12 @@ def test_own_points_and_an_optimiser(model):
         ({"datasets": "xor"}, "datasets must be a list"),
         ({"widths": [4, (4,)]}, "widths must not repeat"),
         ({"seeds": range(200_000), "widths": range(9)}, "number of runs"),
+        ({"seeds": range(10**8)}, "number of runs"),
+        ({"seeds": count()}, "number of runs"),
+        ({"learning_rates": [1, 1 + 1e-9]}, "learning_rates must not repeat"),
+        ({"vary": {"decay": [0, 1]}}, "a setting must be one of"),
+        ({"vary": {"n": [8, 16]}, "n": 32}, "n must be given once"),
+        ({"vary": {"n": [8, 9]}, "datasets": [(np.eye(2), [0, 1])]}, "only toy datasets"),
         ({"seeds": range(2000), "frames": 10_000}, 'GB. Pass keep="final"'),
     ],
 )
@@ -120,17 +124,65 @@ def test_impossible_sweeps_are_refused(options, message):
         jb.sweep(**{"datasets": ["xor"]} | options)
 
 
-def test_ctrl_c_drops_the_runs_that_have_not_begun():
-    script = """
-import jaxboundary as jb
-jb.sweep(["spiral"], widths=[32], seeds=range(20_000), frames=400, keep="final",
-         progress=lambda done, total: print(done, flush=True))
-"""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", script], **pipes) as child:
-        child.stdout.readline()
-        child.send_signal(signal.SIGINT)
-        try:
-            assert "KeyboardInterrupt" in child.communicate(timeout=60)[1]
-        finally:
-            child.kill()
+VARY = {
+    "optimizer": ["gd", "adam"],
+    "batch_size": [None, 16],
+    "weight_decay": [0.0, 0.1],
+    "init_scale": [0.5, 2.0],
+    "noise": [0.0, 0.2],
+}
+
+
+def test_any_setting_can_be_an_axis():
+    shared = {"l1": 0.01, "classes": 3, "feature_map": ("x1", "x2", "x1*x2"), "grid_size": None}
+    result = jb.sweep(
+        ["blobs"], widths=[3], learning_rates=[0.05], seeds=[1, 2], vary=VARY, **shared, **SHORT
+    )
+    assert {name: result.axes[name] for name in VARY} == VARY
+    chosen = [
+        dict(zip([*VARY, "seed"], row, strict=True)) for row in product(*VARY.values(), [1, 2])
+    ]
+    assert [{name: row[name] for name in chosen[0]} for row in result.records()] == chosen
+    for own in chosen:
+        key = jax.random.key(own["seed"])
+        data = jb.make_dataset(jax.random.key(0), "blobs", 64, own["noise"], 3)
+        net = jb.init_network(
+            key, 3, classes=3, init_scale=own["init_scale"], feature_map=shared["feature_map"]
+        )
+        options = {name: own[name] for name in ("optimizer", "batch_size", "weight_decay")}
+        alone = jb.train(net, data, 0.05, 4, 5, l1=0.01, key=key, grid_size=None, **options)
+        np.testing.assert_allclose(result.select(**own).run.loss, alone.loss, atol=1e-4)
+
+
+def test_columns_agree_with_records_and_make_no_models(result):
+    part = result.where(activation="relu", seed=5)
+    frame = pd.DataFrame(part.records())
+    for name in ("loss", "steps_to_solve", "learning_rate", "width", "outcome"):
+        pd.testing.assert_series_equal(
+            pd.Series(part.column(name), name=name), frame[name], check_dtype=False
+        )
+    assert [model.record() for model in part] == part.records()
+
+
+def test_many_seeds_get_the_starts_that_each_gets_alone():
+    result = jb.sweep(["xor"], widths=[4], seeds=range(300), keep="final", **SHORT)
+    for seed in (0, 299):
+        start = jb.init_network(jax.random.key(seed), 4).layers[0].w
+        np.testing.assert_allclose(result[seed].run.at(0).layers[0].w, start, atol=1e-6)
+
+
+def test_own_optimisers_and_metrics_are_named_in_records():
+    adam, other = optax.adam(0.05), optax.adam(0.01)
+    options = {"widths": [3], "metrics": {"again": jb.loss}, **SHORT}
+    result = jb.sweep(["xor"], vary={"optimizer": [adam, other, "momentum"]}, **options)
+    assert result.column("optimizer").tolist() == ["optax adam", "optax adam (2)", "momentum"]
+    assert result.select(optimizer=other) is result.select(optimizer="optax adam (2)")
+    np.testing.assert_allclose(result.column("again"), result.column("loss"), atol=1e-6)
+    named = jb.sweep(["xor"], vary={"optimizer": {"quick": adam}}, **options)
+    assert named.select(optimizer="quick").record()["loss"] == pytest.approx(result[0].run.loss[-1])
+
+
+def test_own_points_train_as_fit_trains_them(model):
+    swept = jb.sweep([model.points], widths=[8], frames=20).select()
+    assert swept.settings == model.settings
+    np.testing.assert_allclose(swept.run.loss, model.run.loss, atol=1e-4)
