@@ -69,8 +69,8 @@ def test_train_and_fit_equal_a_plain_optax_loop(name):
     model = jb.fit(*DATA, hidden=3, seed=1, scale=False, grid_size=None, **options)
     for run in (jb.train(NET, DATA, grid_size=None, **options), model.run):
         np.testing.assert_allclose(weights(run.network), weights(expected), atol=2e-4)
-        assert run.loss[-1] == pytest.approx(jb.loss(run.network, DATA), abs=1e-6)
-        assert run.accuracy[-1] == pytest.approx(jb.accuracy(run.network, DATA))
+        assert run.loss[-1] == pytest.approx(float(jb.loss(run.network, DATA)), abs=1e-6)
+        assert run.accuracy[-1] == pytest.approx(float(jb.accuracy(run.network, DATA)))
 
 
 def test_one_batch_of_all_the_points_is_full_batch():

@@ -124,7 +124,7 @@ def test_class_weights_go_by_label_and_match_scikit_learn():
         model = jb.fit(UNIT, y, hidden=(), class_weight=chosen)
         np.testing.assert_allclose(model.predict_proba(UNIT), best.predict_proba(UNIT), atol=1e-4)
         unweighted = jb.loss(model.network, (model.scale(UNIT), Y))
-        assert model.run.loss[-1] == pytest.approx(unweighted, abs=1e-6)
+        assert model.run.loss[-1] == pytest.approx(float(unweighted), abs=1e-6)
     with pytest.raises(jb.InputError, match="class_weight must name .* 'maybe'"):
         jb.fit(UNIT, y, class_weight={"maybe": 2})
 
