@@ -25,6 +25,8 @@ PHONE = {"size": (360, 740), "has_touch": True, "is_mobile": True}
 FITS = """(root) => root.scrollHeight <= root.clientHeight && root.scrollWidth <= root.clientWidth
     && root.offsetHeight <= innerHeight && root.offsetWidth <= innerWidth"""
 """Whether all of a figure is on the screen, with nothing to scroll to."""
+LOADED_FACES = """[...new Set([...document.fonts].filter((face) => face.status === "loaded")
+    .map((face) => face.family + face.style + face.weight))]"""
 expect.set_options(timeout=15_000)
 
 

@@ -12,7 +12,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.browser.driving import FITS, as_number
+from tests.browser.driving import FITS, LOADED_FACES, as_number
 
 
 def firefox():
@@ -88,15 +88,15 @@ def page(engine, served):
     engine.get(served)
     page = Page(engine)
     page.run("window.errors = []; addEventListener('error', (event) => errors.push(event.message))")
-    page.until(lambda: page.run("return document.fonts.status") == "loaded")
+    page.run("scrollTo(0, 1)")
+    page.until(lambda: len(page.run(f"return {LOADED_FACES}")) == 5)
     yield page
     assert page.run("return errors") == []
 
 
-def test_every_figure_draws_in_the_shipped_fonts(page):
+def test_every_figure_draws(page):
     for name in page.run("return [...document.querySelectorAll('figure')].map((one) => one.id)"):
         page.reach(f"#{name}")
-    assert set(page.run("return [...document.fonts].map((font) => font.status)")) == {"loaded"}
     assert page.run("return document.querySelector('.problem:not([hidden])')") is None
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
 

@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from tests.browser.driving import PHONE, Figure, figure_names
+from tests.browser.driving import LOADED_FACES, PHONE, Figure, figure_names
 
 
 def wake_all(page):
@@ -28,7 +28,7 @@ def test_every_figure_draws(visit, served, build, tmp_path, where):
         for canvas in figure.root.locator("canvas:visible").all()[:4]:
             assert len(figure.picture(canvas).getcolors(10**6)) > 20
     expect(page.locator(".problem:visible")).to_have_count(0)
-    assert set(page.evaluate("[...document.fonts].map((font) => font.status)")) == {"loaded"}
+    assert len(page.evaluate(LOADED_FACES)) == 5
 
 
 def test_the_first_screen_is_within_its_budget(visit, site):

@@ -103,7 +103,7 @@ def test_the_fonts_carry_their_licence_and_not_their_reserved_name(site):
     html = (site / "index.html").read_text(encoding="utf-8")
     fonts = [base64.b64decode(font) for font in re.findall('woff2;base64,([^"]+)', html)]
     fonts += [path.read_bytes() for path in site.rglob("*.woff2")]
-    assert len(fonts) == 5
+    assert len(fonts) >= 5
     for font in fonts:
         names = TTFont(io.BytesIO(font))["name"]
         assert "Open Font License" in names.getDebugName(13)

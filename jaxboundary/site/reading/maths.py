@@ -22,6 +22,8 @@ MACROS = {role: rf"\textcolor{{{colour}}}{{#1}}" for role, colour in TERMS.items
     "x": r"\mathbf{x}",
 }
 HAT = re.compile('<mover accent="true"><mi>(.)</mi><mo stretchy="false">ˆ</mo></mover>')
+PRIME = re.compile("<msup>(<mi>.</mi>)(<mo[^>]*>′</mo>)</msup>")
+"""The font's prime is raised already, so as a superscript it would be raised twice."""
 SHORT_LETTERS = "acegmnopqrsuvwxyzαγεηκμνπρστχω"
 FORMULA = re.compile(r"\\\((.+?)\\\)([.,;:?]?)|\\\[(.+?)\\\]", re.DOTALL)
 CONVERTER = LatexToMathML(macros=MACROS, fancy_error=False)
@@ -67,7 +69,7 @@ class Maths(Extension):
         mathml = CONVERTER.convert_with_local_state(tex, displaystyle=displayed)
         for style, role in ROLE_STYLES.items():
             mathml = mathml.replace(style, f'class="{role}"')
-        mathml = HAT.sub(_with_hat, mathml)
+        mathml = PRIME.sub(r"<mrow>\1\2</mrow>", HAT.sub(_with_hat, mathml))
         mathml = re.sub(r"<mtext>@(\w+)</mtext>", r'<mn data-show="\1"></mn>', mathml)
         # Jinja would take a brace before another, or before % or #, for its own.
         return mathml.replace("{", "&#123;").replace('display="block"', 'displaystyle="true"')

@@ -7,16 +7,20 @@ from html import unescape
 from importlib.metadata import distribution
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from jaxboundary.site.cache import Cache
 from jaxboundary.site.reading.maths import italic
 from jaxboundary.site.writing.assets import Assets, data_url
 
-SERIF = "font_source_serif_pro/files/SourceSerifPro-"
-SANS = "font_source_sans_pro/files/SourceSansPro-"
-LIVE_TEXT = string.ascii_letters + string.digits + string.punctuation + " ŷ₁₂₃²σηδ×−–→←½≈✓·…’"
+SERIF_FILES = "font_source_serif_pro/files/SourceSerifPro-"
+SANS_FILES = "font_source_sans_pro/files/SourceSansPro-"
+LIVE_TEXT = string.printable + "ŷ₁₂₃²σηδ×−–→←½≈✓·…’"
 """What a script may write, though the page's own text lacks it."""
+LIVE_OPENING = string.ascii_lowercase + string.digits + " .,%−₁₂"
 LIVE_MATHS = "0123456789.,+−×()e≈="
 MATHML = re.compile("<math.*?</math>", re.DOTALL)
+BOLD_TEXT = re.compile(r"<(?:b|strong)\b.*?</(?:b|strong)>", re.DOTALL)
 COPYRIGHT, FAMILY, POSTSCRIPT_NAME, LICENCE, LICENCE_URL = 0, 1, 6, 13, 14
 
 
@@ -29,32 +33,43 @@ class Face(NamedTuple):
     style: str = "normal"
     weight: int = 400
     kerned: bool = False
-    later: bool = False
-    """Whether it is a file that loads after the first screen, rather than part of the page."""
 
 
-TEXT_FACES = (
-    Face("Article Serif", "font-source-serif-pro", f"{SERIF}Regular.ttf", kerned=True),
-    Face("Article Serif", "font-source-serif-pro", f"{SERIF}It.ttf", style="italic", later=True),
-    Face("Article Sans", "font-source-sans-pro", f"{SANS}Regular.ttf"),
-    Face("Article Sans", "font-source-sans-pro", f"{SANS}Semibold.ttf", weight=600),
-)
+SERIF = Face("Article Serif", "font-source-serif-pro", f"{SERIF_FILES}Regular.ttf", kerned=True)
+ITALIC = SERIF._replace(path=f"{SERIF_FILES}It.ttf", style="italic")
+SANS = Face("Article Sans", "font-source-sans-pro", f"{SANS_FILES}Regular.ttf")
+BOLD = SANS._replace(path=f"{SANS_FILES}Semibold.ttf", weight=600)
 # Chromium needs a font with a MATH table to lay maths out.
-MATHS_FACE = Face("Article Math", "ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf", later=True)
+MATHS = Face("Article Math", "ziamath", "ziamath/fonts/STIXTwoMath-Regular.ttf")
 
 
-def font_faces(html: str, assets: Assets, cache: Cache) -> list[tuple[Face, str]]:
-    """Each face and its address, with just the characters that `html` needs."""
-    maths = unescape(re.sub("<[^>]+>", "", "".join(MATHML.findall(html))))
-    needed = dict.fromkeys(TEXT_FACES, unescape(MATHML.sub("", html)) + LIVE_TEXT)
-    needed[MATHS_FACE] = maths + italic(maths) + LIVE_MATHS
+def font_faces(
+    opening: str, rest: str, assets: Assets, cache: Cache
+) -> dict[str, list[tuple[Face, str]]]:
+    """Faces and their addresses, for a page of this HTML.
 
-    def address(face: Face) -> str:
-        characters = "".join(sorted(set(needed[face])))
-        font = cache.remember(("font", face, characters), lambda: _subset(face, characters))
-        return (assets.add if face.later else data_url)("font.woff2", font)
+    Those under "first" are part of the page and hold only the opening's characters. Those under
+    "later" are files with every character of the page, which load after the first screen.
+    """
 
-    return [(face, address(face)) for face in needed]
+    def cut(face: Face, text: str) -> bytes:
+        characters = "".join(sorted(set(text)))
+        return cache.remember(("font", face, characters), lambda: _subset(face, characters))
+
+    first = dict.fromkeys([SERIF, SANS], _text_of(opening) + LIVE_OPENING)
+    first[BOLD] = _text_of("".join(BOLD_TEXT.findall(opening)))
+    text = unescape(MATHML.sub("", opening + rest))  # A script may show an attribute's text.
+    maths = _text_of("".join(MATHML.findall(opening + rest)))
+    later = dict.fromkeys([SERIF, ITALIC, SANS, BOLD], text + LIVE_TEXT)
+    later[MATHS] = maths + italic(maths) + LIVE_MATHS
+    return {
+        "first": [(face, data_url("font.woff2", cut(face, first[face]))) for face in first],
+        "later": [(face, assets.add("font.woff2", cut(face, later[face]))) for face in later],
+    }
+
+
+def _text_of(html: str) -> str:
+    return Markup(html).striptags()
 
 
 def _subset(face: Face, characters: str) -> bytes:

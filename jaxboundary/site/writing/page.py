@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from jaxboundary import __version__
 from jaxboundary.experiments.results import Sweep
@@ -94,11 +94,14 @@ class Page:
         ]
         icon = self.environment.get_template("icon.svg").render(colours=LIGHT)
         config, parts = self.config, [section["part"] for section in sections]
-        texts = [config.title, config.subtitle or "", config.author, str(self.words), *parts]
+        standfirsts = [text for key, text in self.words["essay"].items() if "standfirst" in key]
+        heading = [config.title, config.subtitle or "", config.author, *standfirsts]
+        top = "".join([*map(escape, heading), opening])
+        rest = "".join([str(self.words), *parts, *whole])
         page = self._shell(first) | {
             "opening": opening,
             "bodies": aside,
-            "fonts": font_faces("".join([*texts, *whole]), self.assets, self.cache),
+            "fonts": font_faces(top, rest, self.assets, self.cache),
             "icon": data_url("icon.svg", icon.encode()),
             "preview": None if self.assets.single_file else self._preview(),
         }

@@ -1,14 +1,19 @@
-// The first screen has no italics or maths, so `supported.js` holds their fonts back until needed.
+// The page carries only the letters of its opening. `supported.js` holds the whole fonts back, and
+// this lets them load once the reader does anything, or can see past the opening.
 
 import { findAll } from "../dom.js";
 
 export function loadLaterFonts() {
   const load = () => document.getElementById("later-fonts")?.removeAttribute("media");
-  addEventListener("scroll", load, { once: true });
+  for (const type of ["scroll", "pointerdown", "keydown"]) {
+    addEventListener(type, load, { once: true });
+  }
   const seen = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     load();
     seen.disconnect();
   });
-  findAll(document, "math, em, dfn").forEach((element) => seen.observe(element));
+  findAll(document, ".contents, section, .alone, math, em, dfn").forEach((one) =>
+    seen.observe(one),
+  );
 }
