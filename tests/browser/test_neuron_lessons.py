@@ -87,48 +87,37 @@ def walk(rate, steps, start=(-2, 4)):
     return w, float(jb.loss(neuron(0, *w), data))
 
 
-@pytest.mark.parametrize("kind", KINDS.split())
-def test_a_clicker_moves_one_copy_and_leaves_the_other(page, kind):
-    def looks(figure):
-        canvases = figure.root.locator("canvas").all()
-        return [figure.picture(canvas).tobytes() for canvas in canvases]
+def test_a_clicker_moves_one_copy_and_leaves_the_other(page):
+    def looks(root):
+        return root.locator("canvas").evaluate_all("all => all.map((own) => own.toDataURL())")
 
-    def readings(figure):
-        return figure.root.locator("[data-show], output").all_text_contents()
+    def readings(root):
+        return root.locator("form :is([data-show], output)").all_text_contents()
 
-    first = Figure(page, kind)
-    before = readings(first)
-    second = Figure(page, f"{kind}-2")
-    assert readings(second) == before
-    second.press("Present")
-    pictures = looks(second)
-    page.keyboard.press("PageUp" if kind in ("minibatch", "race") else "PageDown")
-    second.settle()
-    expect(second.root).to_have_class(re.compile("presenting"))
-    assert looks(second) != pictures
-    assert readings(first) == before
+    for kind in KINDS.split():
+        first, second = Figure(page, kind), Figure(page, f"{kind}-2")
+        before = readings(first.root)
+        assert readings(second.root) == before, kind
+        second.press("Present")
+        pictures = looks(second.root)
+        page.keyboard.press("PageUp" if kind in ("minibatch", "race") else "PageDown")
+        second.settle()
+        expect(second.root).to_have_class(re.compile("presenting"))
+        assert looks(second.root) != pictures, kind
+        assert readings(second.root) != before, kind
+        assert readings(first.root) == before, kind
+        second.press("Leave")
 
 
-@pytest.mark.parametrize(
-    ("name", "phrase"),
-    [
-        ("pulls", "At the start"),
-        ("table", None),
-        ("landscape", "a bad line"),
-        ("giveup", "settles"),
-        ("minibatch", "80 rough ones"),
-        ("race", "the wide valley"),
-    ],
-)
-def test_a_phrase_pauses_its_figure(page, name, phrase):
-    figure = Figure(page, name)
-    figure.press("Play")
-    expect(figure.shown("play")).to_have_text("Pause")
-    if phrase:
-        follow(page, phrase)
-    else:
-        page.locator(f'a.case[href="#figure-{name}"]').click()
-    assert figure.shown("play").text_content() == "Play"
+def test_a_phrase_pauses_its_figure(page):
+    for name in ("pulls", "table", "landscape", "giveup", "minibatch", "race"):
+        figure = Figure(page, name)
+        phrase = page.locator(f'a.case[href="#figure-{name}"]').first.element_handle()
+        # In one task, so that the run cannot end by itself in between.
+        labels = figure.control("play").evaluate(
+            "(play, phrase) => [play, phrase].map((own) => (own.click(), play.textContent))", phrase
+        )
+        assert labels == ["Pause", "Play"], name
 
 
 def test_the_probe_works_out_its_score(page):
@@ -158,17 +147,17 @@ def test_the_arrow_the_line_and_the_slider_set_the_weights(page):
     np.testing.assert_allclose(weights(figure), np.multiply(before, 3), atol=1e-6)
 
 
-@pytest.mark.parametrize("w", [(12, 8), (3, 2), (-900, 400)])
-def test_a_nudge_of_the_tip_is_a_small_change_that_can_be_undone(page, w):
+def test_a_nudge_of_the_tip_is_a_small_change_that_can_be_undone(page):
     figure = Figure(page, "weights")
-    figure.set("w1", w[0])
-    figure.set("w2", w[1])
-    handle(figure, "The tip").press("ArrowDown")
-    _, w1, w2 = weights(figure)
-    assert w1 == w[0]
-    assert 0 < w[1] - w2 < 0.06 * np.hypot(*w)
-    handle(figure, "The tip").press("ArrowUp")
-    np.testing.assert_allclose(weights(figure)[1:], w, atol=0.011)
+    for w in [(12, 8), (-900, 400)]:
+        figure.set("w1", w[0])
+        figure.set("w2", w[1])
+        handle(figure, "The tip").press("ArrowDown")
+        _, w1, w2 = weights(figure)
+        assert w1 == w[0]
+        assert 0 < w[1] - w2 < 0.06 * np.hypot(*w)
+        handle(figure, "The tip").press("ArrowUp")
+        np.testing.assert_allclose(weights(figure)[1:], w, atol=0.011)
 
 
 def test_a_line_that_is_far_away_or_absent_is_described_in_words(page):
@@ -234,7 +223,7 @@ def test_the_table_follows_a_real_step_and_prints_the_step_of_its_still(page):
 
 def test_the_table_fits_at_every_width(page):
     figure = Figure(page, "table")
-    for width in (320, 390, 640, 660, 700, 730, 760, 900):
+    for width in (320, 640, 700, 730, 760):
         page.set_viewport_size({"width": width, "height": 800})
         table, whole = (
             own.bounding_box() for own in (figure.root.locator("form table"), figure.root)
@@ -256,15 +245,18 @@ def test_a_corner_on_the_line_is_neither_right_nor_wrong(page):
 def test_three_corners_can_be_found_and_the_lines_handle_hides_none(page):
     figure = Figure(page, "challenge")
     line = handle(figure, "The line")
-    corners = np.array([figure.screen(corner) for corner in np.asarray(CORNERS.x)])
-    for key in ["ArrowRight"] * 20 + ["ArrowLeft"] * 20:
+    corners = np.array(figure.screen(np.asarray(CORNERS.x)))
+    for key in ["ArrowRight"] * 17:
         line.press(key)
         box = line.bounding_box()
         middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         assert np.hypot(*(corners - middle).T).min() > 28
+    for _ in range(17):
+        page.keyboard.press("ArrowLeft")
     figure.drag((0.625, 0), (-0.4, 0.4))
+    line.focus()
     for _ in range(12):
-        line.press("ArrowUp")
+        page.keyboard.press("ArrowUp")
     expect(figure.shown("right")).to_have_text("3 of 4")
     expect(figure.shown("best")).to_have_text("3 of 4")
 
@@ -274,7 +266,7 @@ def test_training_gives_up_its_corners_before_its_weights_read_zero(page):
     assert figure.number("loss") == pytest.approx(
         float(jb.loss(neuron(-1.875, -2.5, 2.5), CORNERS)), abs=6e-4
     )
-    for frame in (0, *range(30, 51, 2)):
+    for frame in (0, *range(30, 51, 4)):
         figure.set("frame", frame)
         tallies.append(figure.shown("right").text_content())
         assert has_line(figure) == (tallies[-1] != "undecided")

@@ -3,11 +3,22 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.drawing import sigmoid
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import annotate, charts, label_chart
 from jaxboundary.site.baking.placed import Placed
 from jaxboundary.site.figures.lone import SCORES
+
+NUDGE = 0.01
+
+
+def facts(placed: Placed) -> Json:
+    """A class-1 point's guess and loss at a score of −1, and what a nudge of 0.01 does."""
+    guesses = sigmoid(np.array([-1, -1 + NUDGE]))
+    before, after = (-np.log(guesses)).tolist()
+    slope = (after - before) / NUDGE
+    return {"guess": float(guesses[0]), "before": before, "after": after, "slope": slope}
 
 
 def still(placed: Placed) -> Axes:

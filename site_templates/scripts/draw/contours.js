@@ -113,7 +113,7 @@ export function drawWalk(surface, places, now, colour) {
   const { em, colours } = surface;
   const past = places.slice(0, now + 1);
   drawLines(surface, [places.slice(now)], { colour, alpha: 0.22 });
-  drawLines(surface, [past], { colour, width: 1.4 });
+  drawLines(surface, [past], { colour, width: 1.6 });
   for (const place of past) drawDisc(surface, place, 0.16 * em, { colour });
   drawDisc(surface, past[past.length - 1], 0.52 * em, { colour: colours.paper });
   drawDisc(surface, past[past.length - 1], 0.4 * em, { colour });
