@@ -147,11 +147,11 @@ function stepThrough(figure, start, place) {
       if (when) element.hidden = !chosen.includes(when);
     }
     button(root, "back").ariaDisabled = String(stage === STAGE.first);
+    button(root, "next").ariaDisabled = String(stage === STAGE.slopes);
     fill(root, {
       y: String(y),
       flat: numbers.s2 < 0.3 ? word(numbers.s2 ? "backprop.flat" : "backprop.off") : "",
       hint: word(choices.parameter.get().startsWith("b") ? "backprop.bias" : "backprop.choose"),
-      next: word(stage === STAGE.slopes ? "backprop.again" : "backprop.next"),
       place: word("backprop.place", { stage, stages: STAGE.slopes }),
     });
   };
@@ -163,7 +163,8 @@ function stepThrough(figure, start, place) {
   };
   const rewind = () => show(STAGE.first);
   button(root, "back").addEventListener("click", () => step(-1));
-  button(root, "next").addEventListener("click", () => step(1) || rewind());
+  button(root, "next").addEventListener("click", () => step(1));
+  button(root, "again").addEventListener("click", rewind);
   show(STAGE.curves);
   figure.offer({
     step,

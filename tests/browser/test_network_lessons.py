@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 import jaxboundary as jb
 from tests.browser.driving import PHONE, Figure, as_number
+from tests.site.authoring import RUN
 
 PARAMETERS = ["W11", "W12", "b1", "W21", "W22", "b2", "w1", "w2", "b"]
 HALF_A_DIGIT = 0.00501
@@ -106,7 +107,6 @@ def test_the_worked_example_adds_up_on_a_calculator(page):
 
 def test_each_stage_reveals_its_own_numbers_and_the_figure_keeps_its_height(page):
     figure = Figure(page, "backprop")
-    figure.press("Next")
     figure.press("Start again")
     seen, heights = {"x1", "x2", *PARAMETERS}, set()
     stages = [
@@ -273,3 +273,11 @@ def test_softmax_shares_the_probability_and_its_error_is_the_gradient(page):
     assert column("error") == pytest.approx(np.asarray(slopes), abs=HALF_A_DIGIT)
     assert figure.number("loss") == pytest.approx(float(loss), abs=HALF_A_DIGIT)
     assert figure.number("total") == pytest.approx(column("power").sum())
+
+
+@pytest.mark.parametrize("kind", ["features", "units", "unfold"])
+def test_a_run_of_the_wrong_shape_is_refused(author, kind):
+    run = RUN.replace("width = 3", "width = 0")
+    result = author.attempt(f'{run}## Mine\n\n{{{{ figure("{kind}", run="one") }}}}\n')
+    assert result.status == 1
+    assert f"the {kind} figure needs" in result.err

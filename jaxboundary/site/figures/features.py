@@ -2,8 +2,21 @@
 
 from matplotlib.axes import Axes
 
-from jaxboundary.site.baking.placed import Placed
+from jaxboundary.core.checks import InputError
+from jaxboundary.experiments.storage import Json
+from jaxboundary.site.baking.placed import Placed, run_chunks
 from jaxboundary.site.baking.stills import ends
+
+
+def data(placed: Placed) -> dict[str, Json]:
+    """The runs, if the page can train each again on fewer features."""
+    features = placed.run.network.feature_map
+    shapes = {(m.network.hidden, m.network.classes, m.network.feature_map) for m in placed.runs}
+    if features is None or shapes != {((), 2, features)}:
+        raise InputError(
+            "the features figure needs runs of width 0, two classes and one feature_map."
+        )
+    return run_chunks(placed)
 
 
 def still(placed: Placed) -> Axes:

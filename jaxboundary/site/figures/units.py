@@ -4,25 +4,40 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from jaxboundary.core.activations import nonlinearity
+from jaxboundary.core.checks import InputError
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.boundary import draw_field
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import draw_network, entitle, scores_of, squares
-from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.baking.placed import Placed, run_chunks
+
+
+def data(placed: Placed) -> dict[str, Json]:
+    """The runs, if they are one network with different activations."""
+    nets = [model.network for model in placed.runs]
+    shape = ((placed.run.network.hidden or (0,))[:1], 2, None)
+    alike = all((net.hidden, net.classes, net.feature_map) == shape for net in nets)
+    if not alike or len({net.activation for net in nets}) < len(nets):
+        raise InputError(
+            "the units figure needs a run for each activation, all with the same one hidden layer, "
+            "two classes and no feature_map."
+        )
+    return run_chunks(placed)
 
 
 def still(placed: Placed) -> Axes:
-    """The tanh network's units above, and each activation's boundary below."""
+    """The first network's units above, and each activation's boundary below."""
     models = {str(model.settings.activation): model for model in placed.runs}
-    panels, tanh, words = squares(6), models["tanh"], placed.words
-    hidden, output = tanh.network.layers
+    panels, first, words = squares(6), placed.run, placed.words
+    hidden, output = first.network.layers
     for i, (ax, weight) in enumerate(zip(panels[:3], output.w[0], strict=False)):
         unit = Network((Layer(hidden.w[i : i + 1], hidden.b[i : i + 1]),))
         draw_field(ax, 2 * scores_of(unit), EXTENT)  # tanh(a) is 2σ(2a) − 1.
         entitle(ax, f"{weight:+.1f} × h{'₁₂₃'[i]}".replace("-", "−"))
     for ax, (name, model) in zip(panels[3:], models.items(), strict=False):
-        title = words["units"]["still_sum" if model is tanh else "still_with"]
+        title = words["units"]["still_sum" if model is first else "still_with"]
         title = title.format(activation=words["activations"].get(name, name))
         draw_network(ax, model.network, model.points, title)
         _draw_curve(ax, name)
