@@ -7,7 +7,6 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -83,22 +82,23 @@ def _build(flags: Namespace, config: Config, cache: Cache) -> Files:
 def _serve(flags: Namespace, cache: Cache) -> NoReturn:
     """A mistake shows on the page and in the terminal, and the next save tries again."""
     preview, watcher = Preview(), Watcher(leave_out=flags.out)
+    said = None
     while True:
         watcher.watch([BUILT_IN, *_given([flags.config, flags.templates, *flags.data])])
+        problem = ""
         try:
             config = _config(flags)
             watcher.watch(_given([config.templates, *(source.path for source in config.data)]))
             preview.show(_build(flags, config, cache))
         except Exception as error:  # The server outlives even a fault of ours.
             known = isinstance(error, InputError | OSError)
-            message = _message(error) if known else traceback.format_exc()
-            print(message, file=sys.stderr)
-            preview.report(message)
-        with suppress(ValueError):  # Only the main thread may set a handler.
-            signal.signal(signal.SIGINT, lambda *_: os._exit(0))
-        print(
-            f"Open {preview.address} (it reloads at each save; Ctrl-C stops the server)", flush=True
-        )
+            problem = _message(error) if known else traceback.format_exc()
+            preview.report(problem)
+        signal.signal(signal.SIGINT, lambda *_: os._exit(0))
+        if problem != said:  # Or a log in the watched folder would set off builds without end.
+            print(problem, end="\n" * bool(problem), file=sys.stderr)
+            print(f"Open {preview.address} (it reloads at each save; Ctrl-C stops it)", flush=True)
+        said = problem
         watcher.wait()
 
 

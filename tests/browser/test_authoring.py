@@ -27,7 +27,7 @@ def test_the_docs_own_figure_works_twice_on_a_page(author, visit, flags):
     )
     author.publish(section, titled_blocks("docs/figures.md"), 'lang = "de"', flags)
     page = visit(url=(author.out / "index.html").as_uri())
-    last, first = map(float, page.locator("p:has(.case)").inner_text().split()[1:])
+    last, first = map(float, page.locator("p:has(.case)").text_content().split()[1:])
     near, far = page.locator("[data-show=largest]").all()
     expect(near).to_have_text(f"{last:.1f}".replace(".", ","))
     expect(far).to_have_text("")

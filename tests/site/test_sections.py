@@ -269,3 +269,33 @@ def test_styles_keep_their_meaning_when_minified(author):
     css = "@container (width < 40em) { .a :is(.b) { color: red } }"
     author.publish("Text.", {"styles/custom.css": css})
     assert re.search(r"@container \(width ?< ?40em\)\{\.a :is\(\.b\)\{", page(author.out))
+
+
+def test_a_tag_may_hold_braces_and_prose_may_be_indented(author):
+    author.publish(
+        """{{ {"a": {"b": "}} *x*"}}.a.b }} {% set c = {"d": "%}"} %}{{ c.d }}\n\n"""
+        "{% if true %}\n    An *indented* line.\n{% endif %}\n\n"
+        "```python\n{% raw %}f'{{x}}'\n{% endraw %}\n```"
+    )
+    assert text_of(author.html) == "}} *x* %} An indented line. f'{{x}}'"
+
+
+@pytest.mark.parametrize(
+    ("sections", "parts"),
+    [(["xor", "mine"], []), (["xor", "mine", "backprop"], ["One neuron", "A network"])],
+)
+def test_a_lesson_keeps_its_part_and_a_lone_part_is_not_shown(author, sections, parts):
+    author.publish("Text.", config=f"sections = {sections}")
+    assert re.findall('<p class="part">(.*?)</p>', page(author.out)) == parts
+
+
+def test_every_released_figure_can_still_be_included(author, site):
+    kinds = re.findall(
+        r"\w+",
+        "opening neuron weights error pulls table challenge giveup units unfold lab atlas "
+        "failures switches",
+    )
+    includes = "".join(f'{{% include "figures/{kind}.html" %}}' for kind in kinds)
+    author.publish(None, {"sections/mine.html": f"<h2>All</h2>{includes}"})
+    assert re.findall('data-figure="(.*?)" ', author.html) == kinds
+    assert [kind for kind in kinds if f'id="figure-{kind}"' not in page(site)] == []

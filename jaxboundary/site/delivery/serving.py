@@ -12,7 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from jaxboundary.site.cache import Files
 from jaxboundary.site.reading.templates import Environment
-from jaxboundary.site.writing.assets import media_type
+from jaxboundary.site.writing.assets import media_type, short_hash
 from jaxboundary.site.writing.page import INDEX
 
 HOST, PORT = "127.0.0.1", 8000
@@ -41,10 +41,10 @@ class Preview:
         Thread(target=self.server.serve_forever, daemon=True).start()
 
     def show(self, files: Files) -> None:
-        """Serve these files, and reload each open page."""
+        """Serve these files, and reload each open page if they are new."""
         with self.changed:
             self.files = files
-            self._announce(build=secrets.token_hex(4), problem="")
+            self._announce(build=short_hash(files[INDEX]), problem="")
 
     def report(self, problem: str) -> None:
         """Show a message over the last good page."""

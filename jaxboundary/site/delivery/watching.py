@@ -45,5 +45,5 @@ class Watcher:
             yield from filter(self._matters, (Path(folder, name) for name in names))
 
     def _matters(self, path: Path) -> bool:
-        scratch = path.name.startswith((".", "#")) or path.name.endswith(("~", ".log"))
+        scratch = path.name.startswith((".", "#")) or path.name.endswith("~")
         return not scratch and path.name != "node_modules" and path not in self.built

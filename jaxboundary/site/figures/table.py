@@ -41,7 +41,11 @@ def facts(placed: Placed) -> Json:
 
 def still(placed: Placed) -> Axes:
     """The points' line before and after the table's step."""
-    run, points, titles = placed.run.run, scaled_points(placed.run), placed.words["worked"]["panels"]
+    run, points, titles = (
+        placed.run.run,
+        scaled_points(placed.run),
+        placed.words["worked"]["panels"],
+    )
     before, after = squares(2)
     draw_network(before, run.at(0), points, titles["before"])
     draw_network(after, run.at(1), points, titles["after"])

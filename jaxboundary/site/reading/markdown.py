@@ -4,11 +4,15 @@ Markdown is read before any variable is filled in, so the names in a user's data
 """
 
 import re
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from markdown_it import MarkdownIt
 
-TAG = r"\{\{.*?\}\}|\{%.*?%\}|\{\#.*?\#\}"
+TEXT = r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'"""
+# A tag may hold quoted braces, and tables within tables. Any other is left for Jinja to refuse.
+INSIDE = reduce(lambda inner, _: rf"""(?:{TEXT}|\{{{inner}\}}|[^{{}}"'])*+""", range(5), "")
+TAG = rf"\{{\{{{INSIDE}\}}\}}|\{{%{INSIDE}\}}|\{{\#.*?\#\}}|\{{\{{.*?\}}\}}|\{{%.*?%\}}|\{{[{{%\#]"
+RAW = r"\{%-?\s*raw\s*-?%\}(?P<raw>.*?)\{%-?\s*endraw\s*-?%\}"
 CODE = r"^[ ]*(?P<fence>```+|~~~+).*?^[ ]*(?P=fence)|(?P<ticks>`+)(?:(?!\n\n).)+?(?P=ticks)"
 CODE_SLASH = r"\\(?=[(\[])"
 # Dollars follow Pandoc's rule, so that "$5 or $10" is money.
@@ -16,16 +20,17 @@ MATHS = r"""\\\((?P<inline>.+?)\\\) | \\\[(?P<displayed>.+?)\\\] | \$\$(?P<dolla
     | \$(?![\s$]|\{\{)(?P<dollar>(?:\\.|(?!\n\n)[^$\\])+?)(?<!\s)\$(?!\d)"""
 FLAGS = re.DOTALL | re.MULTILINE | re.VERBOSE
 SPECIAL = re.compile(
-    rf"""\\[$\\`] | \{{%-?\s*raw\s*-?%\}}(?P<raw>.*?)\{{%-?\s*endraw\s*-?%\}} | (?P<tag>{TAG})
+    rf"""\\[$\\`] | {RAW} | (?P<tag>{TAG})
     | (?P<code>{CODE}|<(?P<element>pre|code|script|style)\b.*?</(?P=element)>) | {MATHS}""",
     FLAGS,
 )
 FORMULA = re.compile(rf"\\\$ | {MATHS}", FLAGS)
-STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.DOTALL)
+STRING = re.compile(TEXT, re.DOTALL)
 STANDS_ALONE = re.compile(r"\{%|\{#|\{\{-?\s*(?:figure|super|claim|ui\.\w+(?<!case)(?<!term))\(")
 # Markdown leaves these letters alone in text, in code and in a link's address.
 KEPT = re.compile(r"<!--JAXKEPT(\d+)X-->|JAXKEPT(\d+)X")
 SECTIONS = MarkdownIt("commonmark", {"xhtmlOut": False}).enable(["table", "strikethrough"])
+SECTIONS.disable("code")  # So that prose may be indented under a tag.
 PHRASES = MarkdownIt("commonmark", {"html": False}).disable("image")
 
 
@@ -46,16 +51,23 @@ def as_template(text: str) -> str:
         if found["tag"]:
             return keep(start, _with_raw_maths(piece), alone and bool(STANDS_ALONE.match(piece)))
         if found["raw"] is not None:
-            return re.sub(r"[{\\$]", lambda c: keep(start, _literal(c[0])), found["raw"])
+            return as_written(start, found["raw"])
         if found["element"]:
             plain = found["element"] in ("pre", "code")
             piece = re.sub(CODE_SLASH, _literal("\\"), piece) if plain else piece
             return keep(start, piece, alone and found["element"] != "code")
         if found["code"]:
-            return re.sub(f"{TAG}|{CODE_SLASH}", lambda tag: in_code(start, tag), piece, flags=re.S)
+            return re.sub(
+                f"{RAW}|{TAG}|{CODE_SLASH}", lambda tag: in_code(start, tag), piece, flags=re.S
+            )
         return keep(start, tex, alone and tex[1] == "[") if (tex := _as_tex(found)) else piece
 
+    def as_written(start: int, raw: str) -> str:
+        return re.sub(r"[{\\$]", lambda sign: keep(start, _literal(sign[0])), raw)
+
     def in_code(start: int, tag: re.Match[str]) -> str:
+        if tag["raw"] is not None:
+            return as_written(start, tag["raw"])
         return keep(start + tag.start(), _literal(tag[0]) if tag[0] == "\\" else tag[0])
 
     html = SECTIONS.render(SPECIAL.sub(hide, text))

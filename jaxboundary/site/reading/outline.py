@@ -79,9 +79,17 @@ class Outline:
         own = ", ".join(self.declared.get(section, ()))
         return f"there is no run or fact {name!r}. This section declares {own or 'none'}."
 
-    def part(self, section: str) -> str:
-        """The heading in the contents that this section begins, if any."""
-        return next((f.table["part"] for f in self.fronts[section] if "part" in f.table), "")
+    def parts(self) -> list[str]:
+        """The heading in the contents that each chosen section is under. One alone is no use."""
+        lessons = built_in_article().table["sections"]
+        parts: list[str] = []
+        for name in self.chosen[1:]:
+            # A lesson stays in its part, even where the lesson that begins that part is left out.
+            heads = lessons[: lessons.index(name) + 1] if name in lessons else [name]
+            fronts = [front.table for head in reversed(heads) for front in self.fronts[head]]
+            named = [str(table["part"]) for table in fronts if "part" in table]
+            parts.append(next(iter(named or parts[-1:]), ""))
+        return parts if len(set(parts) - {""}) > 1 else [""] * len(parts)
 
     def defaults(self, kind: str) -> dict[str, Any]:
         """The options that a kind of figure declares."""

@@ -89,8 +89,10 @@ class Page:
         kept = copies if self.assets.single_file else copies[:1]
         (opening, *bodies), aside = self.figures.set_bodies_aside(whole, but=kept)
         sections = [
-            {"id": name, "title": _title(name, html), "html": html, "part": self.outline.part(name)}
-            for name, html in zip(self.config.sections, bodies, strict=True)
+            {"id": name, "title": _title(name, html), "html": html, "part": part}
+            for name, html, part in zip(
+                self.config.sections, bodies, self.outline.parts(), strict=True
+            )
         ]
         icon = self.environment.get_template("icon.svg").render(colours=LIGHT)
         config, parts = self.config, [section["part"] for section in sections]

@@ -2,8 +2,7 @@
 
 import { loadChunk } from "../chunks.js";
 import { findAll } from "../dom.js";
-
-const SCROLLED = `jaxboundary-scrolled ${location.pathname}${location.search}`;
+import { rememberPlace, returnTo } from "./place.js";
 
 /** Fill in every figure that is still waiting for its controls. */
 export async function loadBodies() {
@@ -24,27 +23,10 @@ export function loadBodiesWhenNeeded(arrived) {
   for (const type of ["scroll", "pointerdown", "keydown"]) {
     addEventListener(type, load, { once: true, passive: true });
   }
-  const scrolled = rememberScrolling();
-  if (!scrolled && !location.hash) return;
+  const place = rememberPlace();
+  if (!place && !location.hash) return;
   void load().then(() => {
-    const target = document.querySelector(":target");
-    const padding = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
-    const top = scrolled || (target && scrollY + target.getBoundingClientRect().top - padding);
-    if (top) scrollTo({ top, behavior: "instant" });
+    returnTo(place);
     arrived();
   });
-}
-
-/** How far down the reader was, if they have reloaded the page or come back to it. */
-function rememberScrolling() {
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  try {
-    const earlier = Number(sessionStorage.getItem(SCROLLED));
-    addEventListener("pagehide", () => sessionStorage.setItem(SCROLLED, String(scrollY)));
-    return visit?.type === "navigate" ? 0 : earlier;
-  } catch {
-    return 0; // A sandboxed frame has no storage.
-  }
 }
