@@ -26,7 +26,7 @@ SPECIAL = re.compile(
 )
 FORMULA = re.compile(rf"\\\$ | {MATHS}", FLAGS)
 STRING = re.compile(TEXT, re.DOTALL)
-STANDS_ALONE = re.compile(r"\{%|\{#|\{\{-?\s*(?:figure|super|claim|ui\.\w+(?<!case)(?<!term))\(")
+STANDS_ALONE = re.compile(r"\{%|\{#|\{\{-?\s*(?:figure|super|ui\.\w+(?<!case)(?<!term))\(")
 # Markdown leaves these letters alone in text, in code and in a link's address.
 KEPT = re.compile(r"<!--JAXKEPT(\d+)X-->|JAXKEPT(\d+)X")
 SECTIONS = MarkdownIt("commonmark", {"xhtmlOut": False}).enable(["table", "strikethrough"])

@@ -57,7 +57,7 @@ def font_faces(
         return cache.remember(("font", face, characters), lambda: _subset(face, characters))
 
     first = dict.fromkeys([SERIF, SANS], _text_of(opening) + LIVE_OPENING)
-    first[BOLD] = _text_of("".join(BOLD_TEXT.findall(opening)))
+    first[BOLD] = _text_of("".join(BOLD_TEXT.findall(opening))) + "1"  # A font cannot be empty.
     text = unescape(MATHML.sub("", opening + rest))  # A script may show an attribute's text.
     maths = _text_of("".join(MATHML.findall(opening + rest)))
     later = dict.fromkeys([SERIF, ITALIC, SANS, BOLD], text + LIVE_TEXT)
