@@ -50,6 +50,7 @@ def _draw_curve(ax: Axes, activation: str) -> None:
     h = np.clip(nonlinearity(activation).apply(a), -2, 2)  # type: ignore[arg-type]
     corner, side = EXTENT[0], 0.7
     x, y = (corner + side * (0.5 + values / 4.6) for values in (a, h))
-    ax.fill(*(corner + side * np.array([[0, 1, 1, 0], [0, 0, 1, 1]])), LIGHT.paper, zorder=6)
+    box = corner + side * np.array([[0, 1, 1, 0], [0, 0, 1, 1]])
+    ax.fill(*box, facecolor=LIGHT.paper, edgecolor=LIGHT.muted, linewidth=0.6, zorder=6)
     ax.plot(x, np.full_like(x, corner + side / 2), color=LIGHT.rule, linewidth=0.6, zorder=7)
     ax.plot(x, y, color=LIGHT.ink, linewidth=1.2, zorder=7)
