@@ -92,7 +92,8 @@ def test_a_clicker_moves_one_copy_and_leaves_the_other(page):
         return root.locator("canvas").evaluate_all("all => all.map((own) => own.toDataURL())")
 
     def readings(root):
-        return root.locator("form :is([data-show], output)").all_text_contents()
+        shown = root.locator("form :is([data-show], output, input)")
+        return shown.evaluate_all("all => all.map((own) => own.value ?? own.textContent)")
 
     for kind in KINDS.split():
         first, second = Figure(page, kind), Figure(page, f"{kind}-2")
