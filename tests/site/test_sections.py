@@ -64,7 +64,8 @@ def test_a_large_sweep_keeps_each_runs_own_settings(author):
     author.publish(
         '+++\n[runs.map]\ndataset = "moons"\nwidth = 3\nsteps = 100\nkeep = "final"\n'
         "learning_rate = { from = 0.01, to = 1, count = 3, log = true }\nseed = { count = 100 }\n"
-        '[runs.one]\ndataset = "moons"\nwidth = 3\nsteps = 100\nlearning_rate = 0.1\nseed = 7\n+++\n'
+        '[runs.one]\ndataset = "moons"\nwidth = 3\nsteps = 100\nlearning_rate = 0.1\nseed = 7\n'
+        "+++\n"
         "{{ [facts.map.runs, facts.map.select(learning_rate=0.1, seed=7).loss, facts.one.loss]"
         " | tojson }}"
     )
@@ -136,7 +137,7 @@ FILES = {
     "images/paper.png": b"paper",
     "grades.csv": "private marks",
 }
-REFERRING = "![A](<images/a b.png>) [Notes](notes.pdf) [Next](../week2/) [Web](https://a.org/b.png)"
+REFERRING = "![A src=grades.csv](<images/a b.png>) [Notes](notes.pdf) [Next](../week2/) [Web](https://a.org/b.png)"
 
 
 def test_only_the_files_that_are_referred_to_are_published(author):

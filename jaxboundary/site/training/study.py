@@ -76,7 +76,7 @@ class Study:
 
     @contextmanager
     def training(self, declarations: Iterable[Declaration]) -> Iterator[None]:
-        """Train these runs together. Large sweeps go on while the block writes the other lessons."""
+        """Train these runs together. Large sweeps go on while the block does other work."""
         orders = {d: self.order(d).trials for d in declarations if d.group == "runs"}
         large = [d for d, trials in orders.items() if sum(len(t) for _, t in trials) >= MANY]
         first = missing_from(self.cache, (t for d in orders if d not in large for t in orders[d]))

@@ -1,4 +1,4 @@
-"""The files beside the page. Each is named for its contents, so a new site can go up over an old."""
+"""The files beside the page, named for their contents so that a new site can go over an old."""
 
 import base64
 import hashlib
@@ -17,7 +17,8 @@ FOLDER = "assets/"
 ELEMENT = re.compile(
     r"""(<(script|style)\b[^>]*>)(.*?</\2>)|<\w(?:[^>"']|"[^"]*"|'[^']*')*>""", re.S
 )
-ATTRIBUTE = re.compile(r"""(?<=\s)(src|href|poster|data|srcset)=("[^"]*"|'[^']*'|[^\s"'>]+)""")
+ATTRIBUTE = re.compile(r"""([^\s"'=<>]+)\s*=\s*("[^"]*"|'[^']*'|[^\s"'>]+)""")
+ADDRESSES = ("src", "href", "poster", "data", "srcset")
 CSS_URL = re.compile(r"""url\(\s*(["']?)([^"')]+)\1\s*\)""")
 # Not the computer's own table of types, so that every computer makes the same page.
 MEDIA_TYPES = mimetypes.MimeTypes().types_map[True] | {
@@ -75,6 +76,8 @@ class Assets:
 
         def attribute(found: re.Match[str]) -> str:
             name, written = found[1], unescape(found[2].strip("\"'"))
+            if name not in ADDRESSES:
+                return found[0]
             if name == "srcset" and not written.startswith("data:"):
                 address = re.sub(r"(^|,)\s*([^\s,]+)", lambda m: m[1] + link(m[2]), written)
             else:

@@ -8,6 +8,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from jaxboundary import __version__
+from jaxboundary.core.datasets import DATASETS
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.plots.palette import DARK, DARK_CLASSES, LIGHT, LIGHT_CLASSES, SHAPES
 from jaxboundary.site.baking.placed import MOST_RUNS
@@ -48,7 +49,8 @@ class Page:
         self.outline = Outline(environment.library, config.sections)
         samples = {data.name: data.sample for data in own}
         for source, data in zip(config.data, own, strict=True):
-            samples.setdefault(source.path.name, data.sample)
+            if source.path.name not in DATASETS:
+                samples.setdefault(source.path.name, data.sample)
         self.study = Study(environment, self.outline, samples, cache)
         notes = {data.name: data.summary(self.language) for data in own}
         self.figures = Figures(environment, self.study, assets, cache, self.language, notes)
@@ -127,7 +129,7 @@ class Page:
         return Place(path), self.assets.link_html(html, path)
 
     def _shell(self, first: Sequence[Copy]) -> dict[str, Any]:
-        """What `base.html` needs. The first figure's script and data are inline, so it never waits."""
+        """What `base.html` needs. The first figure's script and data are inline."""
         chunks, files = self.figures.chunks, self.assets.files
         inline = [name for copy in first for name in copy.chunks[:2]]
         inline = list(chunks) if self.assets.single_file else inline
@@ -135,7 +137,7 @@ class Page:
         for name in chunks.keys() - inline:
             files[f"{FOLDER}{name}.js"] = wrapper.render(json=chunks[name]).encode()
         kinds = list(dict.fromkeys(copy.kind for copy in self.figures.copies))
-        scripts = {kind: name for kind in kinds if (name := self.bundler.figure_script(kind))}
+        scripts = {kind: own for kind in kinds if (own := self.bundler.figure_script(kind))}
         script = self.bundler.bundle(
             ENTRY,
             [scripts[copy.kind] for copy in first if copy.kind in scripts],

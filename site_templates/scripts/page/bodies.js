@@ -10,6 +10,7 @@ export async function loadBodies() {
   const name = document.body.dataset.bodies;
   if (!name || !waiting().length) return;
   const bodies = await loadChunk(name);
+  // eslint-disable-next-line no-restricted-properties -- The build wrote it, as part of this page.
   for (const gap of waiting()) gap.outerHTML = bodies[gap.dataset.body ?? ""];
 }
 
