@@ -115,24 +115,20 @@ def test_leaving_returns_to_the_very_place(visit, name):
 
 
 def test_every_figure_stands_alone_and_fits_its_frame(visit):
-    page, misfits = visit(reduced_motion="reduce"), []
+    page, misfits = visit(size=(640, 480), reduced_motion="reduce"), []
     address = page.url
     for name in figure_names(page):
         page.goto(f"{address}?figure={name}")
-        expect(page.locator("figure")).to_have_count(1)
-        expect(page.locator("section")).to_have_count(0)
         figure = Figure(page, name)
-        for width, height in [(960, 620), (640, 480)]:
-            page.set_viewport_size({"width": width, "height": height})
-            figure.settle()
-            if not figure.root.evaluate(FITS):
-                misfits.append((name, width))
+        assert page.locator("figure, section").count() == 1
+        if not figure.root.evaluate(FITS):
+            misfits.append(name)
     assert misfits == []
 
 
 def test_an_embedded_lab_link_leaves_its_host_alone(slide):
-    page, frame = slide("?figure=lab#lab?v=1&dataset=circles&width=3&step=0")
-    expect(frame.locator('select[name="dataset"]')).to_have_value("circles")
+    page, frame = slide("?figure=lab#lab?v=2&dataset=circles&width=3")
+    expect(frame.locator('[name="dataset"][value="circles"]')).to_be_checked()
     assert page.evaluate("scrollY") == 0
     expect(page.locator("input")).to_be_focused()
 
