@@ -62,6 +62,7 @@ function wire(figure, catalogue, session) {
   offerUndo(root, session);
 
   const speed = figure.choice("speed", () => session.setSpeed(speed.get()));
+  speed.set("normal");
   const test = input(root, "test");
   test.addEventListener("change", () => session.show({ ...session.state, test: test.checked }));
   part(root, "weights").addEventListener("focusin", () => timeline.pause());

@@ -8,7 +8,7 @@ import { bestFrame, isSolved, lossRose, outcomeAt, overfits } from "../model/out
 import { RULES } from "../model/rules.js";
 import { frameAt } from "../model/runs.js";
 import { word } from "../words.js";
-import { withPast } from "./history.js";
+import { isRash, withPast } from "./history.js";
 import { isOffered } from "./knobs.js";
 import { isCatchingUp, shownFrame, turn } from "./state.js";
 
@@ -69,7 +69,13 @@ export function advise(state) {
       "bad",
       gentler(state),
     );
-  if (settings.width.length && !settings.init_scale && !run.start && !run.edited)
+  if (
+    settings.width.length &&
+    outcome !== "solved" &&
+    !settings.init_scale &&
+    !run.start &&
+    !run.edited
+  )
     return say(word("lab.status.symmetric"), "bad", cure(state, "scale", { init_scale: 1 }));
   if (frame.step === 0) return say(word("lab.status.ready"));
   const stuck = outcome === "solved" ? null : stuckUnits(state, outcome === "unstable");
@@ -87,22 +93,20 @@ export function advise(state) {
 
 /** Dead or saturated units, if they are what holds the run back. @param {State} state @param {boolean} unstable */
 function stuckUnits(state, unstable) {
-  const { settings, data, changedAt } = state.run;
+  const { settings, data, rash } = state.run;
   const { net, loss } = shownFrame(state);
-  const { activation, init_scale, learning_rate, optimizer } = settings;
+  const { activation, init_scale } = settings;
   const folds = activation === "relu";
   const share = (folds ? deadShare : saturatedShare)(net, data.points);
   const stalled = unstable || loss > guessingLoss(data) / 2;
   if (share < MOST_STUCK || !stalled) return null;
-  const violent = learning_rate > RULES.usualRates[optimizer] || changedAt > 0;
-  const cause = init_scale > 1 && !violent ? "start" : violent || !folds ? "steps" : "chance";
-  const offers = {
-    start: cure(state, "scale", { init_scale: 1 }),
-    steps: gentler(state),
-    chance: cure(state, "leaky", { activation: "leaky_relu" }),
-  };
   const what = word(folds ? "lab.status.dead" : "lab.status.saturated", { share: percent(share) });
-  return say(`${what} ${word(`lab.cause.${cause}`)}`, "bad", offers[cause]);
+  /** @type {(cause: string, offers: Offer[]) => Advice} */
+  const because = (cause, offers) => say(`${what} ${word(`lab.cause.${cause}`)}`, "bad", offers);
+  if (rash || isRash(settings)) return because("steps", gentler(state));
+  if (init_scale > 1) return because("start", cure(state, "scale", { init_scale: 1 }));
+  if (folds) return because("chance", cure(state, "leaky", { activation: "leaky_relu" }));
+  return say(what, "bad", gentler(state));
 }
 
 /** @param {State} state */

@@ -69,7 +69,7 @@ export function splitCells(text, separator) {
 
 /** @param {string | undefined} cell */
 export function isMissing(cell) {
-  return /^(|\?|-|\.|na|n\/a|#n\/a|nan|null)$/i.test(cell ?? "");
+  return /^(|\?|na|n\/a|#n\/a|nan|null)$/i.test(cell ?? "");
 }
 
 /** NaN unless the whole cell is one number. @param {string} cell @param {string} decimal */

@@ -3,6 +3,7 @@
 import { finish } from "../scheduler.js";
 import { classesPresent } from "../model/datasets.js";
 import { bestFrame } from "../model/outcomes.js";
+import { RULES } from "../model/rules.js";
 import { scoreFrame, stepsOf } from "../model/runs.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
@@ -22,6 +23,7 @@ import { scoreFrame, stepsOf } from "../model/runs.js";
  * @property {Frame} origin Since this frame, nothing but descent has changed.
  * @property {boolean} [edited] Whether the reader changed the weights or points at the origin.
  * @property {number} changedAt The step of the last change in mid-run, or 0.
+ * @property {boolean} [rash] Whether it had more than its usual rate before some change.
  * @property {number | null} divergedAt
  */
 
@@ -57,7 +59,13 @@ export function branchRun(run, frame, { settings = run.settings, data = run.data
     past: run.past.filter((earlier) => earlier.step < step),
     edited: Boolean(net) || data !== run.data || (run.edited && run.origin.step === step),
     changedAt: step,
+    rash: step > 0 && (run.rash || isRash(run.settings)),
   };
+}
+
+/** Whether the rate is above its optimiser's usual one. @param {Settings} settings */
+export function isRash({ learning_rate, optimizer }) {
+  return learning_rate > RULES.usualRates[optimizer];
 }
 
 /** @param {Run} run @param {Frame[]} added @param {number | null} divergedAt @returns {Run} */

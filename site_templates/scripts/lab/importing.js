@@ -50,7 +50,10 @@ export class TableDialog {
     });
     // A phone can paste only into a field.
     const field = find(dialog, "textarea", HTMLTextAreaElement);
-    field.addEventListener("input", () => this.openText(field.value));
+    field.addEventListener("input", () => {
+      this.openText(field.value);
+      field.value = "";
+    });
     button(root, "table").addEventListener("click", () => dialog.showModal());
     button(dialog, "table-use").addEventListener("click", () => {
       if (!this.data) return;
@@ -70,7 +73,6 @@ export class TableDialog {
     const fits = file.size <= MOST_MEGABYTES * 1e6;
     const buffer = fits ? await file.arrayBuffer().catch(() => null) : null;
     if (turn !== this.files) return;
-    find(this.dialog, "textarea", HTMLTextAreaElement).value = "";
     this.begin(() => {
       if (!fits) throw new Refusal("huge", { most: MOST_MEGABYTES });
       if (!buffer) throw new Refusal("unreadable");
@@ -170,7 +172,10 @@ export class TableDialog {
       rows: grouped(table.rows),
     };
     const note = [
-      word(points.length + test.length < table.rows ? "spreadsheet.sampled" : "spreadsheet.used", counts),
+      word(
+        points.length + test.length < table.rows ? "spreadsheet.sampled" : "spreadsheet.used",
+        counts,
+      ),
       table.dropped ? word("spreadsheet.dropped", { count: table.dropped }) : "",
     ]
       .join(" ")
@@ -183,7 +188,9 @@ export class TableDialog {
       const count = [...points, ...test].filter((point) => point.y === y).length;
       return `${name} (${grouped(count)})`;
     });
-    fill(dialog, { reading: `${word("spreadsheet.classes", { names: classes.join(", ") })} ${note}` });
+    fill(dialog, {
+      reading: `${word("spreadsheet.classes", { names: classes.join(", ") })} ${note}`,
+    });
   }
 
   /** @param {string[][]} rows The first holds the names. @param {number[]} chosen */

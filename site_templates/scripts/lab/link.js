@@ -1,6 +1,6 @@
 // A state as a link, and back. Links are a stored format, which docs/lab.md describes.
 
-import { bestFrame } from "../model/outcomes.js";
+import { bestFrame, lossRose } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
 import { Trainer } from "../model/training.js";
 import { applies, classRange, isToy, makeData } from "./data.js";
@@ -27,7 +27,7 @@ export const LONGEST_LINK = 8000;
 const PAST_FRAMES = 48;
 const MOST_STEP = 2 ** 31;
 const MAIN_KEYS = /** @type {const} */ (["dataset", "width", "activation", "learning_rate"]);
-const RUN_KEYS = ["step", "changed", "diverged", "start", "weights", "memory", "past"];
+const RUN_KEYS = ["step", "changed", "edited", "rash", "diverged", "start", "weights", "memory", "past"];
 const OTHER_KEYS = ["v", "size", "controls", "test", "about", "points"];
 
 /** The keys that hold a state's settings, and none of its points or weights. @param {State} state */
@@ -49,7 +49,7 @@ export function writeLink(state) {
   const { run, own } = state;
   const frame = shownFrame(state);
   const { step, memory } = frame;
-  const trained = step > 0 && !frame.baked;
+  const trained = step > 0 && !(frame.baked && !run.changedAt);
   const stopped = run.divergedAt !== null && step === run.frames.at(-1)?.step;
   const long = {
     ...(own && run.settings.dataset === OWN ? packData(own) : {}),
@@ -62,6 +62,8 @@ export function writeLink(state) {
     ...settingKeys(state),
     step: step || null,
     changed: trained && run.changedAt ? Math.min(run.changedAt, step) : null,
+    edited: trained && run.edited && !lossRose(withPast(run), frame) ? 1 : null,
+    rash: trained && run.rash ? 1 : null,
     diverged: stopped ? run.divergedAt : null,
     size: Object.values(long).join("").length || null,
     ...long,
@@ -160,5 +162,13 @@ function readLinkedRun(query, settings, data, step) {
     return { ...origin, step: earlier, loss, testLoss };
   });
   const [changedAt, divergedAt] = ["changed", "diverged"].map((key) => readStep(query, key));
-  return { ...run, frames: [origin], origin, past, changedAt: changedAt ?? 0, divergedAt };
+  return {
+    ...run,
+    frames: [origin],
+    origin,
+    past,
+    edited: query.has("edited"), rash: query.has("rash"),
+    changedAt: changedAt ?? 0,
+    divergedAt,
+  };
 }

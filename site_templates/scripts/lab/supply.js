@@ -1,6 +1,7 @@
 // Finds the frames that the lab lacks: among the baked runs if they are there, or else by training.
 
-import { find } from "../dom.js";
+import { fill, find } from "../dom.js";
+import { word } from "../words.js";
 import { RULES } from "../model/rules.js";
 import { readRun } from "../model/runs.js";
 import { applies } from "./data.js";
@@ -70,10 +71,9 @@ export class Supply {
     const untouched = frames.length === 1 && !frames[0].baked && !run.start && !run.changedAt;
     const row = untouched && findBaked(this.rows, settings);
     if (run === this.loading) return true;
-    this.loading = row ? run : null;
     // A request for nothing withdraws the one before it, along with its complaint if it failed.
-    if (!row && this.figure.form.dataset.loading) void this.figure.request([], () => {});
-    this.figure.form.dataset.loading = row ? "true" : "";
+    if (!row && this.loading) void this.figure.request([], () => {});
+    this.loading = row ? run : null;
     if (!row) return false;
     void this.figure.request([row.chunk], (chunk) => {
       const packed = chunk.runs[row.widths.findIndex((baked) => same(baked, settings.width))];
@@ -90,6 +90,7 @@ export class Supply {
     // A page opened from a file may start a worker only from a blob.
     const { text } = find(this.figure.root, '[data-part="worker"]', HTMLScriptElement);
     this.worker ??= new Worker(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
+    this.worker.onerror = () => fill(this.figure.root, { verdict: word("lab.no_worker") });
     this.worker.onmessage = (/** @type {MessageEvent<import("./worker.js").Slice>} */ event) => {
       const frames = event.data.frames.map((frame) => ({ ...frame, data: run.data }));
       this.busy = false;

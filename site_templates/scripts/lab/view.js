@@ -48,7 +48,8 @@ export class View {
     plane.setData(data, test);
     plane.show(frame.net, ghost ? frameAt(ghost, frame.step).net : undefined);
     this.diagram.show(frame.net, data, switches ? RULES.features : undefined);
-    this.chart.show(withPast(run), frame, ghost && withPast(ghost));
+    const origin = { ...run.origin, step: run.changedAt };
+    this.chart.show({ ...withPast(run), origin }, frame, ghost && withPast(ghost));
 
     const edge = data.edge ?? RULES.edge;
     const outside = data.points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
