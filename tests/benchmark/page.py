@@ -14,6 +14,7 @@ from tests.benchmark.timing import goal, process, row, show, table, versus
 from tests.benchmark.training import HEADINGS
 from tests.browser.driving import Figure, chromium
 from tests.browser.scripts import page_with
+from tests.browser.labs import Lab
 
 CONVNETJS = Path(__file__).parents[2] / "node_modules" / "convnetjs" / "build" / "convnet.js"
 PROBES = Path(__file__).with_name("probes.js")
@@ -58,14 +59,13 @@ def reading(browser, site):
         row(label, show(took), goal(show(FRAME), took < FRAME))
 
     respond("Scrubbing the atlas, 32 runs", Figure(page, "atlas"), "frame", list(range(20)))
-    lab = Figure(page, "lab")
+    lab = Lab(page)
     respond("Turning the width knob", lab, "width", [1, 2, 3, 4, 8, 16, 32])
     respond("Scrubbing the lab, width 32", lab, "frame", list(range(0, 100, 5)))
-    for label, width, layers in [("16 units", 16, 1), ("4 layers of 64", 64, 4)]:
-        lab.set("dataset", "spiral")
-        lab.set("width", width)
-        lab.set("layers", layers)
-        lab.press("Same start")
+    lab.choose("speed", "fast")
+    for label, width in [("16 units", "16"), ("4 layers of 64", "64,64,64,64")]:
+        lab.follow(f"#lab?v=2&dataset=spiral&width={width}&seed=1")
+        lab.control("play").click()
         gaps = np.array(page.evaluate("frameGaps(4)"))
         rate, steps = 1 / gaps.mean(), lab.number("step") / gaps.sum()
         measured = f"{rate:.0f} Hz, {steps:,.0f} steps a second"

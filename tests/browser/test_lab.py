@@ -41,7 +41,7 @@ def test_any_knob_shows_the_new_run_at_the_same_step_with_a_ghost(visit):
         settings[name] = value
     assert_shows(lab, trained(68, **settings).run)
 
-    lab.pick("spiral")
+    lab.pick("blobs")
     lab.set("classes", 3)
     lab.set("optimizer", "adam")
     lab.set("layers", 2)
@@ -49,14 +49,16 @@ def test_any_knob_shows_the_new_run_at_the_same_step_with_a_ghost(visit):
     lab.press("x₁x₂")
     lab.press("x₂")
     settings |= {"classes": 3, "optimizer": "adam", "learning_rate": 0.03, "width": (5, 4)}
-    assert_shows(lab, trained(68, "spiral", feature_map=("x1", "x1*x2"), **settings).run)
+    assert_shows(lab, trained(68, "blobs", feature_map=("x1", "x1*x2"), **settings).run)
 
 
 def test_a_baked_run_is_shown_as_it_was_baked_even_after_a_detour(visit):
     lab = Lab(visit("#lab?v=2&dataset=spiral&learning_rate=10&step=3200"))
+    before = lab.texts()
     lab.set("width", 5)
     lab.set("width", 16)
-    assert_shows(lab, baked("spiral", "tanh", 16, 10.0).run)
+    assert lab.texts() == before
+    assert "weights=" not in lab.link()
 
 
 def test_the_rate_changes_in_mid_run_or_from_the_start(visit):

@@ -63,7 +63,7 @@ def test_a_phone_gets_the_whole_page_with_controls_beside_their_plots(visit):
     )
     assert small == []
     lab = Figure(page, "lab")
-    for name in ("width", "noise"):
+    for name in ("width", "learning_rate"):
         lab.control(name).focus()
         expect(lab.canvas).to_be_in_viewport(ratio=0.99)
 
@@ -96,7 +96,7 @@ def test_canvases_match_a_dense_screen_and_follow_the_colour_scheme(visit):
 
 def test_nothing_runs_while_nothing_plays_on_screen(visit):
     page = visit()
-    Figure(page, "lab").press("Train live")
+    Figure(page, "lab").press("Play")
     page.locator("footer").scroll_into_view_if_needed()
     page.wait_for_timeout(1500)
     calls = page.evaluate(
