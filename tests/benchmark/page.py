@@ -13,8 +13,8 @@ from jaxboundary.site.baking.packing import flat_weights
 from tests.benchmark.timing import goal, process, row, show, table, versus
 from tests.benchmark.training import HEADINGS
 from tests.browser.driving import Figure, chromium
-from tests.browser.scripts import page_with
 from tests.browser.labs import Lab
+from tests.browser.scripts import page_with
 
 CONVNETJS = Path(__file__).parents[2] / "node_modules" / "convnetjs" / "build" / "convnet.js"
 PROBES = Path(__file__).with_name("probes.js")

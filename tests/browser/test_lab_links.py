@@ -138,7 +138,11 @@ def test_version_1_links_keep_their_meaning(visit):
     lab.follow("#lab?v=1&rate=0.3&live=1")
     assert_shows(lab, baked("moons", "tanh", 8, 0.3).run, 0)
     # These losses are what 0.1.0 shows, and so are part of the format.
-    for query, loss in [("width=5&rate=1", 0.577), ("noise=0.3&rate=0.5", 0.812), ("start=2", 0.629)]:
+    for query, loss in [
+        ("width=5&rate=1", 0.577),
+        ("noise=0.3&rate=0.5", 0.812),
+        ("start=2", 0.629),
+    ]:
         lab.follow(f"#lab?v=1&{query}&live=1")
         assert (lab.number("step"), lab.number("loss")) == (0, loss)
     lab.follow(

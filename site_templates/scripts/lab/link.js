@@ -27,7 +27,17 @@ export const LONGEST_LINK = 8000;
 const PAST_FRAMES = 48;
 const MOST_STEP = 2 ** 31;
 const MAIN_KEYS = /** @type {const} */ (["dataset", "width", "activation", "learning_rate"]);
-const RUN_KEYS = ["step", "changed", "edited", "rash", "diverged", "start", "weights", "memory", "past"];
+const RUN_KEYS = [
+  "step",
+  "changed",
+  "edited",
+  "rash",
+  "diverged",
+  "start",
+  "weights",
+  "memory",
+  "past",
+];
 const OTHER_KEYS = ["v", "size", "controls", "test", "about", "points"];
 
 /** The keys that hold a state's settings, and none of its points or weights. @param {State} state */
@@ -167,7 +177,8 @@ function readLinkedRun(query, settings, data, step) {
     frames: [origin],
     origin,
     past,
-    edited: query.has("edited"), rash: query.has("rash"),
+    edited: query.has("edited"),
+    rash: query.has("rash"),
     changedAt: changedAt ?? 0,
     divergedAt,
   };
