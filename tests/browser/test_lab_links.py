@@ -117,17 +117,18 @@ def test_a_homework_link_hides_controls_and_their_cures(visit):
     teacher.root.get_by_text("For homework").click()
     teacher.control("hide-all").click()
     teacher.root.get_by_role("checkbox", name="Learning rate").check()
+    teacher.root.get_by_role("checkbox", name="Noise").check()
     teacher.control("link").click()
     lab = Lab(visit(url=teacher.control("address").input_value()))
     knobs = lab.root.locator(".knobs :is(input, select):visible, .widths input:visible")
-    assert knobs.evaluate_all("all => all.map(({name}) => name)") == ["learning_rate"]
+    assert knobs.evaluate_all("all => all.map(({name}) => name)") == ["noise", "learning_rate"]
     expect(lab.root.locator(".knobs")).to_contain_text(re.compile("spiral.*scale 0.*Adam", re.S))
     expect(lab.shown("verdict")).to_contain_text("start of zero")
     for hidden in ('[name="cure"]', '[name="tool"]', '[name="open"]', ".feature"):
         expect(lab.root.locator(f"{hidden}:visible")).to_have_count(0)
     lab.press("the output")
     expect(lab.root.get_by_label("bias")).not_to_be_editable()
-    assert "controls=learning_rate&" in lab.link()
+    assert "controls=noise,learning_rate&" in lab.link()
 
 
 def test_version_1_links_keep_their_meaning(visit):

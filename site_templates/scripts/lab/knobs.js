@@ -17,6 +17,7 @@ import { OWN, ownNoise, unusual } from "./settings.js";
  */
 
 const FIRST_WIDTH = 4;
+const MOST_UNFOLDED = 6;
 
 /** Whether the link or the author lets the reader have a control. @param {State} state @param {string} name */
 export function isOffered({ controls }, name) {
@@ -135,7 +136,19 @@ export function addKnobs(root, get, turn) {
     for (const control of findAll(root, "[data-control]"))
       control.hidden = !control.dataset.control?.split(" ").some((name) => isOffered(state, name));
     for (const group of findAll(root, "[data-group]")) summarise(group, state);
+    unfoldIfFew(root, state);
   };
+}
+
+/** A few chosen controls all stay in sight. @param {HTMLElement} root @param {State} state */
+function unfoldIfFew(root, state) {
+  const folded = findAll(root, ".group details .field").filter((field) => !field.hidden);
+  const few = state.controls !== null && folded.length <= MOST_UNFOLDED;
+  if (few === root.classList.contains("unfolded")) return;
+  root.classList.toggle("unfolded", few);
+  // Details that share a name close one another.
+  for (const fold of findAll(root, ".group details"))
+    Object.assign(fold, { name: few ? "" : root.id, open: few });
 }
 
 /** Name the settings that are out of sight and would surprise. @param {HTMLElement} group @param {State} state */
