@@ -101,11 +101,13 @@ function oneCurve(run, series) {
 function drawSign({ surface, shown, along }, text) {
   const { frames } = shown?.runs[0] ?? { frames: [] };
   const top = surface.up[1];
-  const { step, loss } = frames[Math.floor(0.85 * frames.length)];
+  // The highest point of a stretch, so that the words clear a zigzag.
+  const stretch = frames.slice(0.8 * frames.length, 0.9 * frames.length);
+  const { step, loss } = stretch.reduce((a, b) => (b.loss > a.loss ? b : a));
   const towards = [along(step), Math.min(loss, top)];
   const high = towards[1] > 0.7 * top;
-  const place = [towards[0] * (high ? 0.5 : 1), high ? top : towards[1] + 0.22 * top];
-  drawNote(surface, text, place, { towards, colour: surface.colours.classes[COLOURS[0]] });
+  const place = [towards[0] * (high ? 0.65 : 1), high ? top : towards[1] + 0.22 * top];
+  drawNote(surface, text, place, { towards });
 }
 
 /** A row of tiles under a picture, one for each hidden unit. Dead ones are crossed out. @param {Cell} cell */

@@ -174,6 +174,7 @@ function groundPainter(chunk, [columns, rows]) {
 function runViewer(root, sides) {
   const picture = new Picture(find(part(root, "picture"), "canvas", HTMLCanvasElement));
   const [chart] = findAll(root, '[data-part="loss-chart"]').map((own) => new LossChart(own));
+  if (chart) chart.options.unit = word("chart.steps");
   const anchor = root.querySelector('[data-part="open"]');
   const lab = anchor?.getAttribute("href")?.split("?")[0];
   const [quick, fine] = [new Errand(), new Errand()];
@@ -217,20 +218,19 @@ function runViewer(root, sides) {
 }
 
 /**
- * A run that may amplify its rounding goes as weights, so that the lab opens on this very picture.
+ * Large rates amplify rounding, so a run goes as its weights, and the lab opens on this very picture.
  * @param {import("../scripts/model/sweeps.js").Ended} run @param {Side[]} sides
  * @param {number[]} values
  */
-function labQuery({ link, net, frames, replays, outcome }, sides, values) {
+function labQuery({ link, net, frames, outcome }, sides, values) {
   // The link is already that of the run's width, which the lab holds as a list.
   const own = sides.flatMap(({ name }, axis) => (name === "width" ? [] : { name, axis }));
   if (!link || !own.every(({ name, axis }) => isAllowed(name, values[axis]))) return null;
   const past = frames.slice(0, -1).flatMap(({ step, loss, testLoss }) => [step, loss, testLoss]);
-  const retrain = replays || outcome === "diverged";
   return linkQuery({
     ...Object.fromEntries(new URLSearchParams(link.split("?")[1])),
     ...Object.fromEntries(own.map(({ name, axis }) => [name, values[axis]])),
     step: frames[frames.length - 1].step,
-    ...(retrain ? {} : { weights: packFloats(net.weights), past: packFloats(past) }),
+    ...(outcome === "diverged" ? {} : { weights: packFloats(net.weights), past: packFloats(past) }),
   });
 }

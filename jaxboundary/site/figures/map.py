@@ -1,8 +1,8 @@
-"""The map: a cell for each run of a sweep over two numbers. It reads arrays, and makes no Models."""
+"""The map: a cell for each run of a sweep over two numbers. It reads arrays, not Models."""
 
 import math
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Callable, Mapping
+from itertools import groupby, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from jaxboundary.core.checks import InputError, check_name
-from jaxboundary.data.samples import Sample
+from jaxboundary.core.checks import LARGEST, InputError, check_name
 from jaxboundary.experiments.outcomes import OUTCOMES
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.stack import Stack
@@ -22,8 +21,7 @@ from jaxboundary.site.baking.labels import FOLLOWERS
 from jaxboundary.site.baking.packing import flat_weights, pack_data, pack_floats
 from jaxboundary.site.baking.paper import WIDTH, annotate, canvas, label_chart
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.knobs import LIVE_OPTIMIZERS
-from jaxboundary.site.links import WOBBLE, lab_link
+from jaxboundary.site.links import lab_link
 
 SIDES = ("across", "up")
 MOST_WEIGHTS = 2_000_000
@@ -93,21 +91,20 @@ def facts(placed: Placed) -> Json:
 def data(placed: Placed) -> dict[str, Json]:
     """One chunk: the colours, and each run's last weights and its loss curve."""
     sheet = lay_out(placed)
-    stacks = sheet.sweep.stacks
-    weights = [flat_weights(stack.runs.params)[:, -1] for stack in stacks]
-    if (count := sum(own.size for own in weights)) > MOST_WEIGHTS:
+    stacks, shades = sheet.sweep.stacks, _shades(placed, sheet)
+    count = sum(len(stack) * flat_weights(stack.runs.params).shape[-1] for stack in stacks)
+    if count > MOST_WEIGHTS:
         raise InputError(
             f"a map holds up to {MOST_WEIGHTS:,} weights, but these runs have {count:,}. "
             "Choose fewer values, or a smaller network."
         )
-    samples: dict[Sample, int] = {}
-    links: dict[tuple[Sample, tuple[int, ...]], str | None] = {}
-    packed = []
-    for stack, own in zip(stacks, weights, strict=True):
-        if (kind := (stack.sample, stack.settings.hidden)) not in links:
-            links[kind] = _link(placed, stack)
-        more = {"data": samples.setdefault(stack.sample, len(samples)), "link": links[kind]}
-        packed.append(_pack_stack(stack, own, placed.options["value"] == "test_loss") | more)
+    samples = {sample: i for i, sample in enumerate(dict.fromkeys(s.sample for s in stacks))}
+    packed = [
+        _pack_alike(placed, list(alike)) | {"data": samples[sample]}
+        for (sample, *_), alike in groupby(
+            stacks, lambda s: (s.sample, s.settings.hidden, s.runs.steps.tolist())
+        )
+    ]
     notes, middle = _notes(placed, sheet), [size // 2 for size in reversed(sheet.cells.shape)]
     at = placed.options["at"]
     chunk = {
@@ -116,7 +113,7 @@ def data(placed: Placed) -> dict[str, Json]:
             for side in (sheet.across, sheet.up)
         ],
         "cells": pack_floats(sheet.cells),
-        "shades": pack_floats(_shades(placed, sheet), 2),
+        "shades": pack_floats(shades, 2),
         "notes": notes,
         "first": _place(sheet, "at", at) if at else notes[0]["at"] if notes else middle,
         "data": [pack_data(s, placed.notes.get(s.points.name, "")) for s in samples],
@@ -236,28 +233,33 @@ def _link(placed: Placed, stack: Stack) -> str | None:
         return None
 
 
-def _pack_stack(stack: Stack, weights: NDArray[Any], tested: bool) -> dict[str, Json]:
-    runs, settings = stack.runs, stack.settings
+def _pack_alike(placed: Placed, stacks: list[Stack]) -> dict[str, Json]:
+    """Runs that share their points, their shape and their steps."""
+    runs, settings = stacks[0].runs, stacks[0].settings
     check_named(runs.params, "show")
     count = len(runs.steps)
     # The stride is odd, so that overshoot still shows.
     kept = np.append(np.arange(0, count - 1, math.ceil(count / MOST_FRAMES) | 1), count - 1)
-    curves = ["loss", "test_loss"] if tested else ["loss"]
-    ends = [*curves, "accuracy"]
-    with np.errstate(invalid="ignore"):
-        smooth = np.all(np.diff(runs.loss) < WOBBLE, axis=1)
-    replays = smooth & (count > 2 and settings.optimizer in LIVE_OPTIMIZERS)
+    curves = dict.fromkeys(["loss", placed.options["value"]])
+
+    def packed(read: Callable[[Stack], Any], size: int) -> Json:
+        joined = np.concatenate(list(map(read, stacks)))
+        return pack_floats(np.where(np.isfinite(joined), joined, LARGEST).T, size)
+
+    def end(name: str) -> Json:
+        return packed(lambda stack: stack.results(name), 3)
+
+    def curve(name: str) -> Json:
+        return packed(lambda stack: stack.runs.metrics[name][:, kept], 2)
+
     return {
         "hidden": settings.hidden,
         "activation": settings.activation,
         "features": settings.feature_map,
+        "link": _link(placed, stacks[0]),
         "steps": np.asarray(runs.steps)[kept].tolist(),
-        "outcomes": stack.verdicts[:, 0].tolist(),
-        "replays": replays.astype(int).tolist(),
-        "weights": pack_floats(np.nan_to_num(weights).T, 3),
-        "ends": {name: pack_floats(np.nan_to_num(stack.results(name)), 3) for name in ends},
-        "curves": {
-            name: pack_floats(np.nan_to_num(runs.metrics[name][:, kept], nan=np.inf).T, 2)
-            for name in curves
-        },
+        "outcomes": np.concatenate([stack.verdicts[:, 0] for stack in stacks]).tolist(),
+        "weights": packed(lambda stack: flat_weights(stack.runs.params)[:, -1], 3),
+        "ends": {name: end(name) for name in [*curves, "accuracy"]},
+        "curves": {name: curve(name) for name in curves},
     }

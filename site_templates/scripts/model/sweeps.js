@@ -11,7 +11,6 @@ import { layerSizes } from "./networks.js";
  * @property {Losses[]} frames
  * @property {number} accuracy
  * @property {import("./outcomes.js").Outcome} outcome
- * @property {boolean} replays Whether training it again in a browser is sure to end alike.
  * @property {string | null} link The lab's address for a run like it.
  */
 
@@ -54,7 +53,6 @@ export function endedRun(chunk, row) {
     })),
     accuracy: ends.accuracy[lane],
     outcome,
-    replays: Boolean(stack.replays[lane]),
     link: stack.link,
   };
 }
