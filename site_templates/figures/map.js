@@ -222,15 +222,17 @@ function runViewer(root, sides) {
  * @param {import("../scripts/model/sweeps.js").Ended} run @param {Side[]} sides
  * @param {number[]} values
  */
-function labQuery({ link, net, frames, outcome }, sides, values) {
+function labQuery({ link, net, steps, frames, outcome }, sides, values) {
   // The link is already that of the run's width, which the lab holds as a list.
   const own = sides.flatMap(({ name }, axis) => (name === "width" ? [] : { name, axis }));
   if (!link || !own.every(({ name, axis }) => isAllowed(name, values[axis]))) return null;
-  const past = frames.slice(0, -1).flatMap(({ step, loss, testLoss }) => [step, loss, testLoss]);
+  // A start and an end alone would make a straight line that the loss never followed.
+  const earlier = frames.length > 2 ? frames.slice(0, -1) : [];
+  const past = packFloats(earlier.flatMap(({ step, loss, testLoss }) => [step, loss, testLoss]));
   return linkQuery({
     ...Object.fromEntries(new URLSearchParams(link.split("?")[1])),
     ...Object.fromEntries(own.map(({ name, axis }) => [name, values[axis]])),
-    step: frames[frames.length - 1].step,
-    ...(outcome === "diverged" ? {} : { weights: packFloats(net.weights), past: packFloats(past) }),
+    step: steps,
+    ...(outcome === "diverged" ? {} : { weights: packFloats(net.weights), past: past || null }),
   });
 }

@@ -8,11 +8,15 @@ import { layerSizes } from "./networks.js";
  * @typedef {object} Ended A run of which the page has the last weights, and the losses on the way.
  * @property {import("./datasets.js").Dataset} data
  * @property {import("./numerics.js").Net} net
- * @property {Losses[]} frames
+ * @property {number} steps How many it was given.
+ * @property {Losses[]} frames Those before any overflow.
  * @property {number} accuracy
  * @property {import("./outcomes.js").Outcome} outcome
  * @property {string | null} link The lab's address for a run like it.
  */
+
+/** A loss that is not finite is packed as the largest number that can be. */
+const OVERFLOW = 3e38;
 
 /** Each run's outcome. @param {any} chunk @returns {import("./outcomes.js").Outcome[]} */
 export function outcomesOf({ stacks, outcomes }) {
@@ -35,6 +39,12 @@ export function endedRun(chunk, row) {
     (i === steps.length - 1 && outcome !== "diverged"
       ? ends[name]?.[lane]
       : curves[name]?.[i * count + lane]) ?? NaN;
+  /** @type {Losses[]} */
+  const frames = steps.map((/** @type {number} */ step, /** @type {number} */ i) => ({
+    step,
+    loss: score("loss", i),
+    testLoss: score("test_loss", i),
+  }));
   return {
     data,
     net: {
@@ -46,11 +56,8 @@ export function endedRun(chunk, row) {
         (_, k) => weights[k * count + lane],
       ),
     },
-    frames: steps.map((/** @type {number} */ step, /** @type {number} */ i) => ({
-      step,
-      loss: score("loss", i),
-      testLoss: score("test_loss", i),
-    })),
+    steps: steps[steps.length - 1],
+    frames: frames.filter(({ step, loss }) => step === 0 || loss < OVERFLOW),
     accuracy: ends.accuracy[lane],
     outcome,
     link: stack.link,
