@@ -32,7 +32,7 @@ from jaxboundary.core.training import Metric
 Hidden = int | Sequence[int]
 """The width of each hidden layer. An int is one layer; 0 or () is the lone neuron."""
 
-ClassWeight = str | Mapping[Any, float] | None
+ClassWeight = str | Mapping[Any, float] | tuple[tuple[Any, float], ...] | None
 """How much the points of each class count. "balanced" makes every class count the same."""
 
 
@@ -110,6 +110,18 @@ def checked_method(optimizer: Optimizer, batch_size: int | None, n: int, hidden:
     return Method(optimizer, batch_size)
 
 
+def checked_class_weight(class_weight: Any) -> ClassWeight:
+    """None, "balanced", or pairs of a label and its weight."""
+    if class_weight is None:
+        return None
+    pairs = list(class_weight.items()) if isinstance(class_weight, Mapping) else class_weight
+    if not isinstance(pairs, list | tuple) or not all(isinstance(p, tuple) for p in pairs):
+        return check_name("class_weight, unless a dict,", class_weight, ["balanced"])
+    for _, weight in pairs:
+        check_amount("each of class_weight", weight)
+    return tuple((np.asarray(label).item(), float(weight)) for label, weight in pairs)
+
+
 def checked_metrics(metrics: object, taken: Sequence[str] = ()) -> tuple[tuple[str, Metric], ...]:
     """The caller's own metrics, in a form that can be compiled in."""
     metrics = {} if metrics is None else metrics
@@ -141,18 +153,18 @@ def checked_network(net: Network, argument: str = "net") -> Network:
 
 
 def checked_points(net: Network, x: ArrayLike, argument: str = "x") -> Array:
-    """The rows of `x` as columns of the weights' type."""
+    """The rows of `x`, in the weights' type."""
     points = as_array(x, jnp.result_type(checked_network(net).layers[0].w, float))
     if points.ndim != 2 or points.shape[1] != net.inputs:
         raise InputError(f"{argument} must have shape (n, {net.inputs}), but has {points.shape}.")
-    return points.T
+    return points
 
 
 def checked_data(net: Network, data: Dataset, argument: str = "data") -> Dataset:
     """`data` in the weights' type, once its shapes and any known labels are right."""
     if not (isinstance(data, tuple) and len(data) == 2):
         raise InputError(f"{argument} must be a Dataset(x, y), but is a {type(data).__name__}.")
-    x = checked_points(net, data[0], f"{argument}.x").T
+    x = checked_points(net, data[0], f"{argument}.x")
     y = np.asarray(data[1]) if is_known(data[1]) else data[1]
     if len(x) == 0:
         raise InputError(f"{argument}.x must hold at least one point, but has none.")
@@ -171,7 +183,7 @@ def checked_data(net: Network, data: Dataset, argument: str = "data") -> Dataset
 
 
 def as_batch(data: Dataset, classes: int, class_weight: ClassWeight = None) -> Batch:
-    """Checked data as columns, in the array library that its labels are in."""
+    """Checked data and weights as columns, in the array library that its labels are in."""
     x, y = data
     xp, dtype = y.__array_namespace__(), y.dtype
     members = (
@@ -186,14 +198,12 @@ def as_batch(data: Dataset, classes: int, class_weight: ClassWeight = None) -> B
     return Batch(x.T, members[1:] if classes == 2 else members, weight, np.asarray(len(y), dtype))  # type: ignore[arg-type]
 
 
-def _class_weights(class_weight: ClassWeight, sizes: Any, dtype: DTypeLike) -> Any:
-    if not isinstance(class_weight, Mapping):
-        check_name("class_weight, unless a dict,", class_weight, ["balanced"])
+def _class_weights(class_weight: Any, sizes: Any, dtype: DTypeLike) -> Any:
+    if class_weight == "balanced":
         return 1 / sizes
-    for label, weight in class_weight.items():
-        check_count("each class in class_weight", label, 0, len(sizes) - 1)
-        check_amount("each of class_weight", weight)
-    weights = np.array([class_weight.get(label, 1) for label in range(len(sizes))], dtype)
+    weights = np.ones(len(sizes), dtype)
+    for label, weight in class_weight:
+        weights[check_count("each class in class_weight", label, 0, len(sizes) - 1)] = weight
     if not weights.any():
         raise InputError("class_weight must give some class a weight above 0.")
     return weights

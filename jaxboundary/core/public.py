@@ -18,6 +18,7 @@ from jaxboundary.core.arguments import (
     Hidden,
     as_batch,
     checked_architecture,
+    checked_class_weight,
     checked_data,
     checked_method,
     checked_metrics,
@@ -156,7 +157,7 @@ def train(
     optimizer = checked_optimizer("gd" if optimizer is None else optimizer)
     rate = checked_rate(optimizer, learning_rate)
     data = checked_data(net, data)
-    held_out = None if test is None else as_batch(checked_data(net, test, "test"), net.classes)
+    held_out = None if test is None else checked_data(net, test, "test")
     gaps = frame_gaps(frames, steps_per_frame)
     lattice, extent = optional_lattice(net.inputs, grid_size, extent, grid_every)
     sizes = [net.layers[0].w.shape[1], *(len(layer.b) for layer in net.layers)]
@@ -166,33 +167,39 @@ def train(
     )
     seed = np.uint32(0) if key is None else jnp.bitwise_xor(*key_words(key))
     knobs = Knobs(**numbers, seed=seed, steps=gaps.sum(dtype=np.int32))  # type: ignore[arg-type]
-    problem = Problem(as_batch(data, net.classes, class_weight), held_out, knobs)
     plan = _Plan(
         checked_method(optimizer, batch_size, len(data.y), net.hidden),
         int(gaps[-1]) if (gaps[1:] == gaps[-1]).all() else None,
+        checked_class_weight(class_weight),
         checked_metrics(metrics),
         lattice,
     )
-    net = jax.tree.map(lambda leaf: leaf.astype(data.x.dtype), net)
+    ends = np.cumsum(gaps, dtype=np.int32)
+    steps = jax.device_put(ends)
     # Hints are for a whole program, so not for a part of the caller's jit, vmap or grad.
-    if all(map(is_known, jax.tree.leaves((net, problem, jax.device_put(gaps))))):
+    if all(map(is_known, jax.tree.leaves((net, data, held_out, knobs, steps)))):
         program = _alone(plan, suits_one_kernel(net, len(data.y)))
     else:
         program = partial(_nested, plan=plan)
-    params, measured, grids = program(net, problem, data, gaps)
-    steps = np.cumsum(gaps, dtype=np.int32)
-    grid_steps = jnp.asarray(steps[lattice.frames(last=len(gaps) - 1)]) if lattice else None
-    return Run(jnp.asarray(steps), params, measured, grid_steps, grids, extent)
+    params, measured, grids = program(net, data, held_out, knobs, gaps)
+    grid_steps = jax.device_put(ends[lattice.frames(last=len(gaps) - 1)]) if lattice else None
+    return Run(steps, params, measured, grid_steps, grids, extent)
 
 
 class _Plan(NamedTuple):
     method: Method
     usual_gap: int | None
+    class_weight: ClassWeight
     metrics: tuple[tuple[str, Metric], ...]
     lattice: Lattice | None
 
 
-def _train(net: Network, problem: Problem, data: Dataset, gaps: Array, plan: _Plan) -> Any:
+def _train(
+    net: Network, data: Dataset, test: Dataset | None, knobs: Knobs, gaps: Array, plan: _Plan
+) -> Any:
+    held_out = as_batch(test, net.classes) if test else None
+    problem = Problem(as_batch(data, net.classes, plan.class_weight), held_out, knobs)
+    net = jax.tree.map(lambda leaf: leaf.astype(data.x.dtype), net)
     params, metrics = snapshots(net, problem, gaps, plan.method, plan.usual_gap)
     metrics |= measure_own(params, data, plan.metrics)
     if not plan.lattice:
@@ -232,5 +239,5 @@ def _on_data(function: Any, net: Network, data: Dataset, *more: Any) -> Any:
 
 @partial(jax.jit, static_argnames="as_probability")
 def _outputs(net: Network, x: Array, as_probability: bool) -> Array:
-    z = scores(net, features(net.feature_map, x))
+    z = scores(net, features(net.feature_map, x.T))
     return as_rows(losses.predict(z) if as_probability else z)

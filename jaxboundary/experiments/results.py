@@ -133,13 +133,10 @@ class Sweep:
 
 
 def _matches(stack: Stack, name: str, wanted: Any) -> NDArray[np.bool_]:
-    row, own = setting(name), getattr(stack.settings, name, None)
+    row, own = setting(name), getattr(stack.settings, name)
     if isinstance(own, Named) and wanted is own.value:
         wanted = own
-    if (
-        not (wanted is None or isinstance(wanted, str) or hasattr(wanted, "update"))
-        or name == "class_weight"
-    ):
+    elif wanted is not None and not isinstance(wanted, str):  # Text may name a function.
         wanted = row.check(wanted)
     if isinstance(wanted, int | float) and isinstance(own, int | float):
         slack = FLOAT32 * wanted if isinstance(wanted, float) else 0

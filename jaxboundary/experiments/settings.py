@@ -5,7 +5,7 @@ that the step uses needs a line here, a field of the same name in `core.step.Kno
 """
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
@@ -14,7 +14,12 @@ import numpy as np
 
 from jaxboundary.core import datasets, limits
 from jaxboundary.core.activations import ACTIVATIONS, Activation, nonlinearity
-from jaxboundary.core.arguments import checked_feature_map, checked_optimizer, hidden_sizes
+from jaxboundary.core.arguments import (
+    checked_class_weight,
+    checked_feature_map,
+    checked_optimizer,
+    hidden_sizes,
+)
 from jaxboundary.core.checks import LARGEST, check_amount, check_count, check_name, name_of
 from jaxboundary.core.features import FEATURES, FeatureMap
 from jaxboundary.core.network import Layer, Network
@@ -102,13 +107,6 @@ def _optimizer(_: Setting, value: Any) -> str | Named:
     return Named(f"optax {name or 'sgd'}", value)
 
 
-def _class_weight(setting: Setting, value: Any) -> Any:
-    if isinstance(value, Mapping | list | tuple):
-        pairs = dict(value).items()
-        return tuple((np.asarray(label).item(), _amount(setting, w)) for label, w in pairs)
-    return check_name("class_weight, unless a dict,", value, setting.choices)
-
-
 def _row(default: Any, tidy: Callable[[Setting, Any], Any], **rest: Any) -> Any:
     return field(default=default, metadata={"tidy": tidy, **rest})
 
@@ -134,7 +132,9 @@ class Settings:
     feature_map: FeatureMap = _row(
         None, lambda _, value: checked_feature_map(value), choices=FEATURES, **_SHAPE
     )
-    class_weight: Any = _row(None, _class_weight, choices=("balanced",))
+    class_weight: Any = _row(
+        None, lambda _, value: checked_class_weight(value), choices=("balanced",)
+    )
     n: int = _row(256, _count, least=2, most=datasets.MOST_POINTS, compiled=True, **_DATA)
     noise: float | None = _row(None, _amount, **_DATA)
     data_seed: int | None = _row(0, _count, most=MOST_SEED, **_DATA)

@@ -31,15 +31,15 @@ def test_overlapping_classes_settle(seed):
     assert model.outcome == "unsolved"
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_run_that_ends_hopping_is_unstable(seed):
-    x, y = overlapping(seed)
-    model = jb.fit(x, y, hidden=0, learning_rate=12, seed=seed)
-    one_more = jb.fit(x, y, init=model, learning_rate=12, frames=1, steps_per_frame=1)
-    assert np.mean(model.predict(x) != one_more.predict(x)) > 0.05
-    assert model.outcome == "unstable"
-    assert jb.fit(x, y, learning_rate=1, seed=seed).outcome == "unstable"
-    assert jb.fit(x, y, learning_rate=0.1, seed=seed).outcome == "unsolved"
+@pytest.mark.parametrize(("hidden", "rates"), [(0, [1, 12]), (16, [0.1, 1])])
+def test_a_run_is_unstable_when_one_more_step_moves_its_boundary(hidden, rates):
+    x, y = overlapping(0)
+    found = []
+    for model in jb.sweep([(x, y)], widths=[hidden], learning_rates=rates, seeds=range(4)):
+        stepped = jb.train_step(model.network, (model.scale(x), y), model.settings.learning_rate)
+        moved = np.mean((jb.logits(stepped, model.scale(x)) > 0) != model.predict(x))
+        found.append((model.outcome, bool(moved >= 0.01)))
+    assert set(found) == {("unsolved", False), ("unstable", True)}
 
 
 def test_a_neuron_that_gives_up_on_xor_does_not_hop():

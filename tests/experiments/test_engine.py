@@ -33,7 +33,8 @@ def test_a_run_cut_into_calls_is_the_same_run():
 def test_ctrl_c_ends_hours_of_training(work):
     """The signal comes once the training program has been compiled."""
     script = f"""
-import jax, jaxboundary as jb
+import signal, jax, jaxboundary as jb
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits none.
 def compiled(event, seconds, fun_name="", **_):
     if event.endswith("backend_compile_duration") and fun_name in ("jit(hinted)", "jit(train_stack)"):
         print(flush=True)

@@ -154,13 +154,11 @@ def test_any_setting_can_be_an_axis():
         np.testing.assert_allclose(result.select(**own).run.loss, alone.loss, atol=1e-4)
 
 
-def test_columns_agree_with_records_and_make_no_models(result):
+def test_columns_agree_with_records_and_models(result):
     part = result.where(activation="relu", seed=5)
-    frame = pd.DataFrame(part.records())
     for name in ("loss", "steps_to_solve", "learning_rate", "width", "outcome"):
-        pd.testing.assert_series_equal(
-            pd.Series(part.column(name), name=name), frame[name], check_dtype=False
-        )
+        column = [None if value != value else value for value in part.column(name)]
+        assert column == [row[name] for row in part.records()]
     assert [model.record() for model in part] == part.records()
 
 

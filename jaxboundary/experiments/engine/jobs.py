@@ -155,7 +155,7 @@ def _batches(
     if isinstance(class_weight, tuple):
         if strangers := [label for label, _ in class_weight if label not in labels]:
             raise InputError(f"class_weight must name some of {labels}, but has {strangers[0]!r}.")
-        class_weight = {labels.index(label): weight for label, weight in class_weight}
+        class_weight = tuple((labels.index(label), weight) for label, weight in class_weight)
     data = pad_points(as_batch(sample.scaled(points, dtype), classes, class_weight), least)
     test = (
         pad_points(as_batch(sample.scaled(sample.test, dtype), classes), least)
