@@ -1,8 +1,10 @@
 """Trains many runs: vmaps stacks of them, and keeps every core and device busy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
 
@@ -49,7 +51,7 @@ def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> l
             for first, (size, stacks) in zip(firsts, workloads, strict=True)
             for stack in stacks[1:]
         ]
-        for future in as_completed(firsts + later):
+        for future in _as_they_finish(firsts + later):
             for (job, lanes), stack in future.result():
                 finished[job.trial][lanes.start] = stack
                 done += len(stack)
@@ -58,3 +60,15 @@ def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> l
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
     return [[stack for _, stack in sorted(finished[trial].items())] for trial in trials]
+
+
+def _as_they_finish(futures: list[Future[Any]]) -> Iterator[Future[Any]]:
+    """`as_completed`, but waking often: a wait with no time limit can sleep through Ctrl-C."""
+    finished: SimpleQueue[Future[Any]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    left = len(futures)
+    while left:
+        with suppress(Empty):
+            yield finished.get(timeout=0.1)
+            left -= 1
