@@ -131,10 +131,17 @@ def still(placed: Placed) -> Axes:
     colours = LinearSegmentedColormap.from_list("map", [LIGHT.test, LIGHT.paper, LIGHT.muted])
     look: dict[str, Any] = {"cmap": colours, "vmin": -1, "vmax": 1, "aspect": "auto"}
     ax.imshow(_shades(placed, sheet), origin="lower", interpolation="none", **look)
+    label_chart(ax, *(words["axes"]["names"][side.name] for side in (sheet.across, sheet.up)))
+    solved = np.concatenate([s.results("outcome") == "solved" for s in sheet.sweep.stacks])
+    if solved.any():
+        # An unsolved rim closes the line, and finer cells keep its corners square.
+        fine = np.pad(np.kron(solved[sheet.cells], np.ones((4, 4))), 1)
+        x, y = ((np.arange(count) - 0.5) / 4 - 0.5 for count in reversed(fine.shape))
+        ax.autoscale(False)
+        ax.contour(x, y, fine, [0.5], colors=LIGHT.ink, linewidths=0.5)
     for axis, side in ((ax.xaxis, sheet.across), (ax.yaxis, sheet.up)):
         ticks = _ticks(side.values)
         axis.set_ticks([at for at, _ in ticks], [f"{value:g}" for _, value in ticks])
-    label_chart(ax, *(words["axes"]["names"][side.name] for side in (sheet.across, sheet.up)))
     for note in _notes(placed, sheet):
         annotate(ax, note["text"], note["at"], note["at"])
     key = figure.add_axes((0.95 / WIDTH, 0.965, 3.9 / WIDTH, 0.02))
