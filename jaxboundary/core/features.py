@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-import jax
 import jax.numpy as jnp
 from jax import Array
 
@@ -28,6 +27,8 @@ def features(feature_map: FeatureMap, x: Array) -> Array:
     if feature_map is None:
         return x
     if callable(feature_map):
-        mapped = jax.vmap(lambda point: jnp.asarray(feature_map(point), x.dtype).ravel(), 1, 1)
-        return mapped(x)
+        mapped: Array = jnp.apply_along_axis(
+            lambda point: jnp.asarray(feature_map(point)).ravel(), 0, x
+        )
+        return mapped.astype(x.dtype)
     return jnp.stack([FEATURES[name](x[0], x[1]) for name in feature_map])

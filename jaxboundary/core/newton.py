@@ -9,6 +9,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 import optax
 from jax import Array, lax
 from jax.flatten_util import ravel_pytree
@@ -35,7 +36,7 @@ def newton(rate: Array) -> optax.GradientTransformationExtraArgs:
     ) -> tuple[Any, Array]:
         here, as_network = ravel_pytree(params)
         gradient = jnp.where(moving, ravel_pytree(slopes)[0], 0)
-        rounding = float(jnp.finfo(here.dtype).eps)
+        rounding = float(np.finfo(here.dtype).eps)
 
         def height(point: Array) -> Array:
             return value_fn(as_network(point))
@@ -44,7 +45,7 @@ def newton(rate: Array) -> optax.GradientTransformationExtraArgs:
             lower = height(here + length * way) <= value + 8 * rounding
             return ~lower & (length > SHORTEST)
 
-        def curved(v: Array) -> Array:
+        def curved(v: Array) -> Any:
             return curvature(v) + rounding**0.8 * v  # A little more, for where the loss is flat.
 
         # Solves curvature @ way = −gradient, without ever forming the matrix.
@@ -54,4 +55,4 @@ def newton(rate: Array) -> optax.GradientTransformationExtraArgs:
         moved = length > SHORTEST
         return as_network(jnp.where(moved, length * way, 0)), moved & (-gradient @ way > SETTLED)
 
-    return optax.GradientTransformationExtraArgs(lambda params: jnp.array(True), update)  # type: ignore[arg-type]
+    return optax.GradientTransformationExtraArgs(lambda params: jnp.array(True), update)

@@ -1,7 +1,7 @@
 """The rules that turn a gradient into a change of the weights. Each is an Optax optimiser."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import jax.numpy as jnp
 import optax
@@ -9,7 +9,7 @@ from jax import Array
 
 from jaxboundary.core.newton import newton
 
-Optimizer = str | optax.GradientTransformation
+Optimizer: TypeAlias = str | optax.GradientTransformation
 """A name in `OPTIMIZERS`, or any Optax optimiser."""
 
 MOMENTUM = 0.9

@@ -138,11 +138,15 @@ def _continued(
             f"init takes {start.inputs} features and {start.classes} classes, but the points have "
             f"{found[0]} and {found[1]}."
         )
-    own = {"width": start.hidden, "activation": start.activation, "feature_map": start.feature_map}
+    own: dict[str, Any] = {
+        "width": start.hidden,
+        "activation": start.activation,
+        "feature_map": start.feature_map,
+    }
     own = {name: SETTINGS[name].check(value) for name, value in own.items()} | {"init_scale": 1.0}
     for name, value in own.items():
         if given.get(name) is not None and getattr(settings, name) != value:
             raise InputError(
                 f"init has {name} {plain(value)!r}, so leave that out, but it is {given[name]!r}."
             )
-    return replace(settings, **own)  # type: ignore[arg-type]
+    return replace(settings, **own)

@@ -93,7 +93,7 @@ def _width(setting: Setting, value: Any) -> int | tuple[int, ...]:
     return hidden if len(hidden) > 1 else sum(hidden)
 
 
-def _optimizer(_: Setting, value: Any) -> str | Named:
+def _optimizer(_: Setting, value: Any) -> Any:
     """An Optax optimiser has no name, so it is given one after the parts of its state."""
     if isinstance(value, Named) or isinstance(checked_optimizer(value), str):
         return value

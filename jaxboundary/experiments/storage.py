@@ -133,7 +133,11 @@ def _run(node: Json) -> Run:
     named = {name: SETTINGS[name].check(fields[name]) for name in ("activation", "feature_map")}
     layers = tuple(Layer(w, b) for w, b in fields["layers"])
     params = Network(**fields | named | {"layers": layers})
-    parts = {"params": params, "metrics": dict(node["metrics"]), "extent": tuple(node["extent"])}
+    parts: Json = {
+        "params": params,
+        "metrics": dict(node["metrics"]),
+        "extent": tuple(node["extent"]),
+    }
     return Run(**node | parts)
 
 

@@ -137,7 +137,11 @@ def _values(name: str, argument: str, given: Any) -> list[Any]:
 
 
 def _listed(argument: str, values: Any) -> list[Any]:
-    if isinstance(values, Iterable) and not isinstance(values, str) and getattr(values, "ndim", 1):
+    if (
+        isinstance(values, Iterable)
+        and not isinstance(values, str)
+        and getattr(values, "shape", 1) != ()
+    ):
         if isinstance(values, Sized):
             check_count(f"the number of runs, or of {argument},", len(values), 0, MOST_RUNS)
         plain = values.tolist() if hasattr(values, "tolist") else values

@@ -56,7 +56,7 @@ def key_words(key: Array) -> Array:
 @partial(jax.jit, static_argnums=(1, 2))
 def _draw_blocks(key: Array, blocks: int, size: int) -> Draws:
     # Always drawn in float32, so that a seed names the same experiment in float64.
-    def block(i: Array) -> Array:
+    def block(i: Any) -> Array:
         return jax.random.uniform(jax.random.fold_in(key, i), (size,), jnp.float32)
 
     uniform = jax.vmap(block)(np.arange(blocks, dtype=np.int32)).ravel()

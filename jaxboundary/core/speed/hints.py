@@ -46,9 +46,7 @@ def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Progra
     def hinted(*arguments: object) -> Any:
         if not _is_plain(inner.trace(*arguments).jaxpr.jaxpr):
             return inner(*arguments)
-        return set_xla_metadata(  # type: ignore[no-untyped-call]
-            inner(*arguments), xla_cpu_small_call="true", inlineable="false"
-        )
+        return set_xla_metadata(inner(*arguments), xla_cpu_small_call="true", inlineable="false")
 
     program = jax.jit(hinted, compiler_options=options)
     return lambda *arguments: program(*arguments)[0]

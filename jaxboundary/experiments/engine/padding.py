@@ -50,6 +50,5 @@ def pad_points(data: Batch, least: int) -> Batch:
     n = len(data.weight)
     unit = max(16, 2 ** (n.bit_length() - 4))
     rows = np.arange(max(least, -(-n // unit) * unit))
-    x, y, weight = (np.take(array, rows, axis=-1, mode="wrap") for array in data[:3])
-    weight[n:] = 0
-    return data._replace(x=x, y=y, weight=weight)
+    x, y, weight = (array.take(rows, axis=-1, mode="wrap") for array in data[:3])
+    return data._replace(x=x, y=y, weight=weight * (rows < n))

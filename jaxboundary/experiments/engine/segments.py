@@ -37,7 +37,7 @@ def cut_schedule(gaps: Gaps, job: Job, runs: int) -> Segments:
     ends = np.cumsum(np.maximum(1, -(-wanted // longest)))
     parts = np.full(ends[-1], longest, np.int32)
     parts[ends - 1] = wanted - longest * (np.diff(ends, prepend=0) - 1)
-    work = parts * step + snapshot
+    work = parts * float(step) + snapshot
     calls = 1 if work.sum() <= CALL_WORK else -(-len(parts) // max(1, int(CALL_WORK / work.max())))
     padded = np.pad(parts, (0, -len(parts) % calls))
     return Segments(padded.reshape(calls, -1), ends - 1)
