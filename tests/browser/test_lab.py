@@ -257,14 +257,14 @@ def test_the_diagram_shows_every_weight_a_units_line_and_a_points_way(visit):
 
 
 def test_a_chunk_that_fails_can_be_retried_and_a_slow_one_overwrites_nothing(visit, served):
-    lab, held = Lab(visit("#lab?v=2&width=8&step=20", url=served, expected="load")), []
+    lab, held = Lab(visit("#lab?v=2&width=8&step=10", url=served, expected="load")), []
     lab.page.route("**/assets/*", lambda route: route.abort())
     lab.control("activation").select_option("relu")
     expect(lab.root.get_by_role("alert")).to_contain_text("did not load")
     lab.page.unroute("**/assets/*")
     lab.press("Retry")
     expect(lab.root.get_by_role("alert")).to_be_hidden()
-    assert_shows(lab, baked("moons", "relu", 8, 1.0).run, 20)
+    assert_shows(lab, baked("moons", "relu", 8, 1.0).run, 10)
 
     lab.page.route("**/assets/*", lambda route: held.append(route))
     with lab.page.expect_request("**/assets/*"):
@@ -273,4 +273,4 @@ def test_a_chunk_that_fails_can_be_retried_and_a_slow_one_overwrites_nothing(vis
     for route in held:
         route.continue_()
     lab.page.wait_for_timeout(400)
-    assert_shows(lab, baked("moons", "relu", 8, 1.0).run, 20)
+    assert_shows(lab, baked("moons", "relu", 8, 1.0).run, 10)
