@@ -8,7 +8,7 @@ import { drawNote } from "../scripts/draw/marks.js";
 import { Relief } from "../scripts/draw/relief.js";
 import { cycle } from "../scripts/figure.js";
 import { decimal, grouped, nats } from "../scripts/format.js";
-import { descend, placeOf, surveyLoss } from "../scripts/model/descent.js";
+import { descend, placeOf, surveyLoss } from "../scripts/descent.js";
 import { asStep } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 

@@ -6,7 +6,7 @@ import { LossMap, drawBottom, drawWalk } from "../scripts/draw/contours.js";
 import { drawDisc, drawLabel, drawNote } from "../scripts/draw/marks.js";
 import { nats } from "../scripts/format.js";
 import { batchIndices } from "../scripts/model/batches.js";
-import { descend, placeOf, surveyLoss } from "../scripts/model/descent.js";
+import { descend, placeOf, surveyLoss } from "../scripts/descent.js";
 import { asStep } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 

@@ -5,7 +5,7 @@ import { fill, part } from "../scripts/dom.js";
 import { LossMap, contourAt, drawWalk } from "../scripts/draw/contours.js";
 import { drawLines, drawNote } from "../scripts/draw/marks.js";
 import { grouped } from "../scripts/format.js";
-import { descend, narrowed, placeOf, surveyLoss } from "../scripts/model/descent.js";
+import { descend, narrowed, placeOf, surveyLoss } from "../scripts/descent.js";
 import { asStep } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 
@@ -21,7 +21,7 @@ export function raceFigure(figure) {
   const race = JSON.parse(root.dataset.race ?? "");
   const finishLoss = race.bottom.loss + race.near;
   void figure.requestRuns(([{ data, origin }]) => {
-    /** @type {Record<string, {terrain: import("../scripts/model/descent.js").Terrain, ring: number[][][]}>} */
+    /** @type {Record<string, {terrain: import("../scripts/descent.js").Terrain, ring: number[][][]}>} */
     const courses = {};
     const ravine = figure.choice("ravine", () => restart());
     const pace = figure.choice("pace", () => restart());

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import shutil
+import tomllib
 from html import unescape
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 
 import jaxboundary as jb
 from jaxboundary.site.mistakes import BUILT_IN
+from jaxboundary.site.reading.words import english_files
 from jaxboundary.site.training.schedule import schedule
 from tests.site.authoring import RUN, contents, page, runs_trained, text_of, write
 from tests.tables import HOSTILE, hostile_table
@@ -300,3 +302,33 @@ def test_every_released_figure_can_still_be_included(author, site):
     author.publish(None, {"sections/mine.html": f"<h2>All</h2>{includes}"})
     assert re.findall('data-figure="(.*?)" ', author.html) == kinds
     assert [kind for kind in kinds if f'id="figure-{kind}"' not in page(site)] == []
+
+
+def test_a_translation_leaves_no_english_in_the_interface(author):
+    english = "\n".join(path.read_text(encoding="utf-8") for path in english_files())
+
+    def translated(entry):
+        if isinstance(entry, dict):
+            return "{" + ", ".join(f'"{k}" = {translated(v)}' for k, v in entry.items()) + "}"
+        if isinstance(entry, list):
+            return f"[{', '.join(map(translated, entry))}]"
+        return json.dumps(re.sub(r"(\{\w+\})|[a-zA-Z]", lambda m: m[1] or "ж", entry))
+
+    tables = "\n".join(f"{k} = {translated(v)}" for k, v in tomllib.loads(english).items())
+    grid = "[runs.grid]\ndataset = 'moons'\nwidth = 3\nsteps = 100\nlearning_rate = [0.1, 1]\n"
+    author.publish(
+        f"+++\n{grid}init_scale = [0.5, 1]\n{RUN[4:]}"
+        '{{ figure("player", run="one", network=true) }} {{ figure("compare", run="grid") }}\n'
+        '{{ figure("atlas") }} {{ figure("map", run="grid") }} {{ figure("lab") }}',
+        {"words/ru.toml": tables},
+        SMALL_SWEEP + 'lang = "ru"\ntitle = "ж"',
+        ["--single-file"],
+    )
+    html = page(author.out)
+    spoken = re.findall(
+        '(?:aria-label|alt|title|placeholder)="(.*?)"', html.split('<script type="app')[0]
+    )
+    stills = re.findall('class="still"[^>]*?base64,(.*?)"', html)
+    drawn = [re.findall(">([^<>]*)</text>", base64.b64decode(svg).decode()) for svg in stills]
+    everything = " ".join([text_of(html), *spoken, *map(" ".join, drawn)])
+    assert sorted(set(re.findall(r"(?<!\{)\b[a-zA-Z]{3,}", everything))) == []

@@ -48,11 +48,13 @@ class Language:
         return words
 
     def translate(self, text: str) -> str:
-        """A number, or one of the English words, as this language has it. Other text is kept."""
-        if re.fullmatch(r"[−+]?[\d,]*\.?\d+%?", text):
-            marks = get_group_symbol(self.locale), get_decimal_symbol(self.locale)
-            return text.translate(dict(zip(map(ord, ",."), marks, strict=True)))
-        return self._glossary.get(text, text)
+        """One of the English words, a number, or both, as this language has it."""
+        found = re.fullmatch(r"(?:(.*) )?([−+]?[\d,]*\.?\d+%?)", text)
+        if not found or (found[1] and found[1] not in self._glossary):
+            return self._glossary.get(text, text)
+        marks = get_group_symbol(self.locale), get_decimal_symbol(self.locale)
+        number = found[2].translate(dict(zip(map(ord, ",."), marks, strict=True)))
+        return f"{self._glossary[found[1]]} {number}" if found[1] else number
 
     @cached_property
     def _glossary(self) -> dict[str, str]:

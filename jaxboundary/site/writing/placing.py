@@ -155,14 +155,18 @@ class Figures:
         return Baked(placed, key, self.cache), sweeps, options
 
     def _still(self, baked: Baked) -> str | None:
-        def translated(found: re.Match[str]) -> str:
-            return escape(self.language.translate(unescape(found[0])), quote=False)
+        """Plots label their axes in English, so those words are swapped, but never the data's."""
+        if not self.stills or not (svg := baked.still().decode()):
+            return None
+        points = [stack.sample.points for sweep in baked.placed.sweeps for stack in sweep.stacks]
+        names = {name for p in points for name in (*p.feature_names, *p.class_names)}
 
-        # Plots label their axes in English, so the words and numbers are swapped afterwards.
-        svg = re.sub(
-            "(?<=>)[^<>]+(?=</text>)", translated, baked.still().decode() if self.stills else ""
-        )
-        return self.assets.add(f"{baked.placed.kind}.svg", svg.encode()) if svg else None
+        def translated(found: re.Match[str]) -> str:
+            text = unescape(found[0])
+            return found[0] if text in names else escape(self.language.translate(text), quote=False)
+
+        svg = re.sub("(?<=>)[^<>]+(?=</text>)", translated, svg)
+        return self.assets.add(f"{baked.placed.kind}.svg", svg.encode())
 
     def _choose_id(self, kind: str, wanted: object) -> str:
         taken = {copy.id for copy in self.copies}

@@ -2,13 +2,13 @@
 
 import { find } from "../dom.js";
 import { grouped } from "../format.js";
-import { weightsAt } from "../model/descent.js";
+import { weightsAt } from "../descent.js";
 import { traceBoundary } from "../model/field.js";
 import { drawDisc, drawLabel, drawLines } from "./marks.js";
 import { Surface, blankCanvas, contextOf } from "./surface.js";
 import { drawTicks, roundTicks } from "./ticks.js";
 
-/** @typedef {import("../model/descent.js").Terrain} Terrain */
+/** @typedef {import("../descent.js").Terrain} Terrain */
 
 /** Evenly spaced, so that crowded contours mean a steep slope. */
 export const LEVELS = Array.from({ length: 19 }, (_, i) => (i + 1) / 5);

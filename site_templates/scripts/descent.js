@@ -1,12 +1,12 @@
 // A lone neuron with its bias held at 0: its loss over the two weights, and walks down that.
 
-import { finish } from "../scheduler.js";
-import { withPoints } from "./datasets.js";
-import { loneNeuron, measure } from "./networks.js";
-import { scoreFrame } from "./runs.js";
-import { Trainer } from "./training.js";
+import { finish } from "./scheduler.js";
+import { withPoints } from "./model/datasets.js";
+import { loneNeuron, measure } from "./model/networks.js";
+import { scoreFrame } from "./model/runs.js";
+import { Trainer } from "./model/training.js";
 
-/** @typedef {import("./datasets.js").Dataset} Dataset */
+/** @typedef {import("./model/datasets.js").Dataset} Dataset */
 /**
  * @typedef {object} Terrain The loss on a square lattice. The column follows w₁ and the row w₂.
  * @property {number} size
@@ -38,8 +38,8 @@ export function weightsAt({ size, across, up }, column, row) {
 /**
  * A run with a frame for every step.
  * @param {Dataset} data @param {number[]} start (w₁, w₂)
- * @param {import("./training.js").Recipe} recipe @param {number} steps
- * @returns {import("./runs.js").Run}
+ * @param {import("./model/training.js").Recipe} recipe @param {number} steps
+ * @returns {import("./model/runs.js").Run}
  */
 export function descend(data, start, recipe, steps) {
   const trainer = new Trainer({ net: loneNeuron([0, ...start]), step: 0 }, data.points, recipe);
@@ -52,7 +52,7 @@ export function descend(data, start, recipe, steps) {
   return { data, settings: recipe, frames, origin: frames[0], divergedAt: null };
 }
 
-/** A frame's (w₁, w₂). @param {import("./runs.js").Frame} frame */
+/** A frame's (w₁, w₂). @param {import("./model/runs.js").Frame} frame */
 export function placeOf({ net }) {
   return [net.weights[1], net.weights[2]];
 }
