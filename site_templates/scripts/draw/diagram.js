@@ -138,7 +138,7 @@ export class Diagram {
       const box = {
         left: Math.max(...names) + 0.7 * em,
         top: 2,
-        right: width - 3,
+        right: width - 6,
         bottom: height - 2,
       };
       const focused = [...this.buttons].find(([, one]) => one === document.activeElement)?.[0];
@@ -165,9 +165,16 @@ export class Diagram {
   addButton(node, net, data, offered) {
     const button = this.element.appendChild(stamp(this.element, "unit"));
     button.ariaLabel = unitName({ ...net, features: offered }, data, node);
-    // A feature's name is part of its switch.
-    const left = node.layer ? node.left : 0;
-    const box = { left, top: node.top, width: node.right - left, height: node.bottom - node.top };
+    // It reaches halfway to its neighbours, and a feature's name is part of its switch.
+    const side = node.bottom - node.top;
+    const rim = Math.min(0.095 * side, 3.5);
+    const left = node.layer ? node.left - rim : 0;
+    const box = {
+      left,
+      top: node.top - rim,
+      width: node.right + rim - left,
+      height: side + 2 * rim,
+    };
     for (const [name, pixels] of Object.entries(box)) button.style.setProperty(name, `${pixels}px`);
     if (node.layer === 0) {
       button.classList.add("feature");
