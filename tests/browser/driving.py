@@ -1,5 +1,6 @@
 """Starting Chromium, and operating figures as a reader would."""
 
+import base64
 import io
 import re
 from contextlib import contextmanager
@@ -59,12 +60,16 @@ class Figure:
 
     def settle(self):
         """Wait for its data, and for a frame to be drawn."""
-        self.page.evaluate(
-            "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
-        )
-        expect(self.root.locator("form[aria-busy=true]")).to_have_count(0)
-        self.page.evaluate(
-            "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
+        self.root.evaluate(
+            """async (root) => {
+                const frames = () =>
+                    new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)));
+                const late = Date.now() + 30_000;
+                do await frames();
+                while (root.querySelector("form[aria-busy=true]") && Date.now() < late);
+                if (Date.now() >= late) throw new Error(`${root.id} is still loading.`);
+                await frames();
+            }"""
         )
 
     def shown(self, name):
@@ -104,12 +109,8 @@ class Figure:
         return tuple(map(int, (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)))
 
     def picture(self, canvas=None):
-        data = (canvas or self.canvas).evaluate(
-            """async (canvas) => [...new Uint8Array(
-                await (await new Promise((r) => canvas.toBlob(r))).arrayBuffer())].map(
-                (byte) => byte.toString(16).padStart(2, "0")).join("")"""
-        )
-        return Image.open(io.BytesIO(bytes.fromhex(data))).convert("RGBA")
+        address = (canvas or self.canvas).evaluate("canvas => canvas.toDataURL()")
+        return Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))).convert("RGBA")
 
     def pixels_of(self, places):
         left, top, right, bottom = self.frame()

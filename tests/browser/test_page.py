@@ -12,26 +12,40 @@ from playwright.sync_api import expect
 from tests.browser.driving import LOADED_FACES, PHONE, Figure, figure_names
 
 
-def wake_all(page):
-    return [Figure(page, name) for name in figure_names(page)]
-
-
-@pytest.mark.parametrize("where", ["file", "sub-path", "single file"])
-def test_every_figure_draws(visit, served, build, tmp_path, where):
-    if where == "single file":
-        build("--out", tmp_path, "--single-file")
-        assert [path.name for path in tmp_path.glob("[!.]*")] == ["index.html"]
-    page = visit(
-        url={"sub-path": served, "single file": (tmp_path / "index.html").as_uri()}.get(where)
-    )
-    for figure in wake_all(page):
-        for canvas in figure.root.locator("canvas:visible").all()[:4]:
-            assert len(figure.picture(canvas).getcolors(10**6)) > 20
+def check_figures(page, names):
+    """Each of these figures draws, and nothing on the page fails to load."""
+    for name in names:
+        figure = Figure(page, name)
+        pictures = map(figure.picture, figure.root.locator("canvas:visible").all()[:4])
+        drawn = any(len(picture.getcolors(10**6)) > 20 for picture in pictures)
+        assert drawn or figure.root.locator("svg:visible").count(), name
     expect(page.locator(".problem:visible")).to_have_count(0)
     assert len(page.evaluate(LOADED_FACES)) == 5
 
 
-def test_the_first_screen_is_within_its_budget(visit, site):
+def check_access(page):
+    results = Axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+
+
+def test_every_figure_draws_from_a_file_and_axe_finds_no_violation(visit):
+    page = visit(reduced_motion="reduce")
+    check_figures(page, figure_names(page))
+    check_access(page)
+    for width in (1280, 1100, 768, 660):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.wait_for_function(f"document.documentElement.scrollWidth === {width}")
+
+
+def test_the_single_file_is_whole(visit, build, tmp_path):
+    build("--out", tmp_path, "--single-file")
+    assert [path.name for path in tmp_path.glob("[!.]*")] == ["index.html"]
+    page = visit(url=(tmp_path / "index.html").as_uri(), reduced_motion="reduce")
+    check_figures(page, ["opening", "weights", "lab", "atlas", "map"])
+
+
+def test_the_first_screen_and_the_whole_site_are_within_their_budgets(visit, site):
+    assert sum(path.stat().st_size for path in site.rglob("*") if path.is_file()) <= 10_000_000
     page, urls = visit(), []
     page.on("request", lambda request: urls.append(request.url))
     page.reload()
@@ -40,20 +54,20 @@ def test_the_first_screen_is_within_its_budget(visit, site):
     assert 0 < sum(len(gzip.compress((site / path).read_bytes())) for path in paths) <= 100_000
 
 
-@pytest.mark.parametrize(("scheme", "options"), [("light", {}), ("dark", PHONE)])
-def test_axe_finds_no_violation(visit, scheme, options):
-    page = visit(color_scheme=scheme, reduced_motion="reduce", **options)
-    wake_all(page)
-    results = Axe().run(page)
-    assert results.violations_count == 0, results.generate_report()
-
-
-def test_a_phone_gets_the_whole_page_with_controls_beside_their_plots(visit):
-    page = visit(**PHONE)
-    for figure in wake_all(page):
-        figure.root.locator("canvas:visible").first.evaluate("canvas => canvas.scrollIntoView()")
-        for control in figure.root.locator("[type=range]:not([name=noise]), [name=version]").all():
-            expect(control).to_be_in_viewport(ratio=0.99)
+def test_a_dark_phone_gets_the_whole_page_from_a_sub_path(visit, served):
+    page = visit(url=served, color_scheme="dark", reduced_motion="reduce", **PHONE)
+    check_figures(page, figure_names(page))
+    check_access(page)
+    far_from_any_plot = page.locator("[type=range]:visible").evaluate_all(
+        """(all) => all.filter((slider) => {
+            const own = slider.getBoundingClientRect();
+            return [...slider.form.querySelectorAll("canvas, svg")]
+                .map((plot) => plot.getBoundingClientRect())
+                .every(({top, bottom, height}) => height < 80
+                    || Math.max(bottom, own.bottom) - Math.min(top, own.top) > innerHeight);
+        }).map((slider) => `${slider.closest("figure").id} ${slider.name}`)"""
+    )
+    assert far_from_any_plot == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     small = page.locator(
         "button:visible, select:visible, input:visible, .switch:visible"

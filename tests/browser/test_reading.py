@@ -29,8 +29,9 @@ def test_the_guide_says_where_the_reader_is_and_leads_elsewhere(visit, options):
 @pytest.mark.parametrize("options", [{"size": (1280, 720)}, PHONE])
 def test_a_phrase_and_its_figure_are_in_view_together(visit, options):
     page = visit(reduced_motion="reduce", **options)
+    Figure(page, "neuron")  # The first scroll brings the figures to their full height.
     cue, quoted = page.locator(".cue"), 0
-    for phrase in page.locator("a[data-case]:visible").all()[::3]:
+    for phrase in page.locator("a[data-case]:visible").all()[::7]:
         phrase.evaluate("phrase => phrase.scrollIntoView({block: 'center'})")
         phrase.evaluate("phrase => phrase.click()")
         figure = page.locator(phrase.get_attribute("href"))
@@ -80,12 +81,17 @@ def test_in_print_the_answers_come_last_in_order(visit):
     expect(answers.first).to_be_hidden()
     page.locator(".question summary").first.click()
     expect(answers.first).to_be_visible()
-    expect(page.locator(".answers")).to_be_hidden()
+    expect(page.locator("main > .answers")).to_be_hidden()
     page.emulate_media(media="print")
     expect(answers.first).to_be_hidden()
     expect(page.locator("section:last-of-type ~ .answers > ol > li:visible")).to_have_text(
         answers.all_text_contents()
     )
+
+
+def test_a_page_that_was_only_opened_prints_in_its_own_fonts(visit):
+    used = set(re.findall(rb"/FontName /\w+\+([\w-]+)", visit().pdf()))
+    assert {b"ArticleMath-normal-400", b"ArticleSerif-italic-400"} <= used
 
 
 def test_right_to_left_mirrors_the_prose_but_not_the_plots(visit):

@@ -147,6 +147,8 @@ def still(placed: Placed) -> Axes:
         return plot_sweep([wall.runs[place] for place in places], ax=ax, metric="accuracy")
     plot_sweep(rows, wall.across, ax, metric="accuracy")
     ax.set_xticklabels(columns)
+    for score in ax.texts:
+        score.set_fontsize(8)  # The least that can be read on a phone.
     return ax
 
 

@@ -8,6 +8,10 @@ export function loadLaterFonts() {
   for (const type of ["scroll", "pointerdown", "keydown"]) {
     addEventListener(type, load, { once: true });
   }
+  addEventListener("beforeprint", () => {
+    load();
+    document.body.getBoundingClientRect(); // Laying the page out is what asks for the fonts.
+  });
   const seen = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     load();

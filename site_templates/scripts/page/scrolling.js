@@ -4,6 +4,8 @@ import { button, clamp, findAll, part, prefersStillness } from "../dom.js";
 
 /** Pixels left clear at the top and the foot of the screen. */
 const CLEARANCE = 12;
+/** The share of a phrase that counts as all of it, since its edges fall between pixels. */
+const WHOLE = 0.98;
 
 /** @type {IntersectionObserver | undefined} */
 let cueWatcher;
@@ -34,11 +36,13 @@ function quote(cue, root, phrase) {
     scrollDown(phrase.getBoundingClientRect().top - readAt, true);
     phrase.focus({ preventScroll: true });
   };
-  const showing = new Map();
-  cueWatcher = new IntersectionObserver((entries) => {
-    entries.forEach(({ target, isIntersecting }) => showing.set(target, isIntersecting));
-    cue.hidden = !showing.get(root) || showing.get(phrase);
-  });
+  const shares = new Map();
+  /** @param {IntersectionObserverEntry[]} entries */
+  const update = (entries) => {
+    entries.forEach(({ target, intersectionRatio }) => shares.set(target, intersectionRatio));
+    cue.hidden = !shares.get(root) || shares.get(phrase) >= WHOLE;
+  };
+  cueWatcher = new IntersectionObserver(update, { threshold: [0, WHOLE] });
   cueWatcher.observe(root);
   cueWatcher.observe(phrase);
 }
