@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use: the command line then starts before JAX does, and a program that draws
 # nothing never loads matplotlib or jinja2.

@@ -54,13 +54,14 @@ def _prior(sample: Sample) -> float:
     """A clean spiral needs large weights, while a noisy table is overfitted with them.
 
     So decay grows with the overlap of the classes, and with the features that noise can hide in.
-    Features that are bunched up need larger weights to do the same work.
+    More classes, and features that are bunched up, need larger weights.
     """
     rows = np.random.default_rng(0).permutation(len(sample.points))[:MOST_COMPARED]
     x, y = sample.scaling.apply(sample.points.x[rows]), sample.points.y[rows]
+    classes = len(sample.points.class_names)
     risk = min(1.0, max((x.shape[1] - 2) / 2, 1.5 * math.pow(_overlap(x, y), 1.5)))
     spread = float(np.minimum(x.std(axis=0), 1).mean())
-    return max(LEAST_PRIOR, FULL_PRIOR * spread * risk)
+    return max(LEAST_PRIOR, FULL_PRIOR * spread * risk * math.sqrt(2 / classes))
 
 
 def _overlap(x: Floats, y: NDArray[np.int64]) -> float:

@@ -6,10 +6,11 @@ import sys
 
 import jax
 
+from tests.benchmark.building import builds
 from tests.benchmark.fitting import fits
 from tests.benchmark.interfaces import interfaces
 from tests.benchmark.page import pages
-from tests.benchmark.training import builds, many, runs, scaling, sweeps, variety
+from tests.benchmark.training import many, runs, scaling, sweeps, variety
 
 PARTS = {
     part.__name__: part

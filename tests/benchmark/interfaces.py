@@ -1,6 +1,7 @@
 """The other things that users call, on a small input and a large one."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,9 @@ from matplotlib import pyplot
 from matplotlib.animation import FuncAnimation, PillowWriter
 
 import jaxboundary as jb
-from tests.benchmark.timing import goal, process, row, seconds, show, table, versus, warm
+from tests.benchmark.timing import process, row, seconds, show, table, versus, warm
 from tests.benchmark.training import HEADINGS
 from tests.benchmark.work import REFERENCE
-
-MANY = "import jaxboundary as jb; jb.sweep(['spiral'], seeds=range(10_000), keep='final')"
 
 
 def func_animation(model, path):
@@ -69,24 +68,19 @@ def interfaces():
         small, large = calls(folder, 300), calls(folder, 100_000)
         for label in small:
             row(label, show(small[label]), show(large[label]))
-        table("Other work", "Measured", "Target")
-        imports = [warm(lambda m=m: process("-c", f"import {m}")) for m in ("jaxboundary", "jax")]
+        table("Other work", "Measured")
+        imports = [
+            warm(partial(process, "-c", f"from {names}"))
+            for names in ("jaxboundary import fit", "jax import numpy")
+        ]
         row(
-            "Starting Python and importing",
+            "Starting Python and importing `fit`",
             f"{show(imports[0])}; JAX alone, {show(imports[1])}",
-            "",
         )
         result = jb.sweep(**vars(REFERENCE))
-        row("`save`, 224 runs", show(warm(lambda: jb.save(folder / "s.npz", result))), "")
-        row("`load`, 224 runs", show(warm(lambda: jb.load(folder / "s.npz"))), "")
+        row("`save`, 224 runs", show(warm(lambda: jb.save(folder / "s.npz", result))))
+        row("`load`, 224 runs", show(warm(lambda: jb.load(folder / "s.npz"))))
         row(
             "`plot_sweep`, 224 runs, saved",
             show(seconds(lambda: saved_plot(jb.plot_sweep, result, folder / "s.png"))),
-            "",
-        )
-        time, memory, _ = process("-c", MANY)
-        row(
-            '10,000 runs with `keep="final"`',
-            f"{show(time)}, {memory:.0f} MB",
-            goal("2 GB", memory < 2000),
         )

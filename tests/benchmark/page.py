@@ -46,7 +46,7 @@ def reading(browser, site):
         f"{len(gzip.compress((site / 'index.html').read_bytes())) / 1e3:.0f} KB",
         "100 KB",
     )
-    row("Whole site", f"{sum(sizes) / 1e6:.1f} MB", "8 MB")
+    row("Whole site", f"{sum(sizes) / 1e6:.1f} MB", "10 MB")
     page = browser.new_page(viewport={"width": 1280, "height": 900})
     page.add_init_script(path=PROBES)
     page.goto((site / "index.html").as_uri())

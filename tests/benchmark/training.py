@@ -1,6 +1,5 @@
 """Sweeps, single runs and builds, against the peers."""
 
-import tempfile
 from dataclasses import replace
 from functools import cache, partial
 from statistics import median
@@ -149,36 +148,3 @@ def scaling():
             f"{after / before:.1f}×",
             goal("11×", after <= 11 * before),
         )
-
-
-def builds():
-    numpy = peer_times(REFERENCE)["NumPy"]
-    table("Whole process", "Time", "Compared with", "Target")
-    with tempfile.TemporaryDirectory() as folder:
-
-        def build(*flags):
-            command = ("-m", "jaxboundary.build", "--out", f"{folder}/site", *flags)
-            return process(*command, XDG_CACHE_HOME=f"{folder}/cache")[:2]
-
-        first, memory = sorted(build("--no-cache") for _ in range(REPEATS))[REPEATS // 2]
-        row(
-            "Default build, no cache",
-            show(first),
-            f"{first / numpy:.2f} of NumPy's sweep",
-            goal("2", first <= 2 * numpy),
-        )
-        row("Its peak memory", f"{memory:.0f} MB", "", goal("1 GB", memory < 1000))
-        build()
-        again = median(build("--title", f"Title {i}")[0] for i in range(REPEATS))
-        row(
-            "After a change of prose",
-            show(again),
-            f"{again / first:.2f} of the first",
-            goal("0.25", again <= first / 4),
-        )
-        row("`--single-file`, cached", show(build("--single-file")[0]), "", "")
-        row("`--quick`, no cache", show(build("--quick", "--no-cache")[0]), "", "")
-        x = np.random.default_rng(0).normal(size=(100_000, 2))
-        np.savetxt(f"{folder}/big.csv", np.column_stack([x, np.hypot(*x.T) > 1.2]), "%.6g", ",")
-        big = build("--no-cache", "--data", f"{folder}/big.csv")[0]
-        row("`--data` with 100,000 rows, no cache", show(big), "", goal("60 s", big < 60))
