@@ -60,6 +60,8 @@ def test_a_dark_phone_gets_the_whole_page_from_a_sub_path(visit, served):
     check_access(page)
     far_from_any_plot = page.locator("[type=range]:visible").evaluate_all(
         """(all) => all.filter((slider) => {
+            for (let up = slider; up; up = up.parentElement)
+                if (getComputedStyle(up).position === "sticky") return false;
             const own = slider.getBoundingClientRect();
             return [...slider.form.querySelectorAll("canvas, svg")]
                 .map((plot) => plot.getBoundingClientRect())

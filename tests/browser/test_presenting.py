@@ -18,11 +18,11 @@ def presented(page):
 
 @pytest.fixture
 def slide(visit, site, tmp_path):
-    """A long page of another origin, with a figure in a frame far down it."""
+    """A long page of another origin, with a figure in a frame that is half below the screen."""
 
     def slide(suffix):
         (tmp_path / "slides.html").write_text(
-            f"""<!doctype html><meta charset="utf-8"><input autofocus><p style="height: 1500px"></p>
+            f"""<!doctype html><meta charset="utf-8"><input autofocus><p style="height: 400px"></p>
             <iframe src="{(site / "index.html").as_uri()}{suffix}" width="960" height="620"></iframe>
             <script>heard = []; onkeydown = (event) => heard.push(event.key)</script>""",
             encoding="utf-8",

@@ -86,7 +86,7 @@ def _with_hat(match: re.Match[str]) -> str:
 
 def italic(characters: str) -> str:
     """The mathematical italics that a browser draws for lone letters."""
-    italics = {ord("h"): "ℎ"}
+    italics = dict(zip(map(ord, "h∂∇ϵϑϰϕϱϖ"), "ℎ𝜕𝛻𝜖𝜗𝜘𝜙𝜚𝜛", strict=True))
     for first, last, slanted in [("a", "z", "𝑎"), ("A", "Z", "𝐴"), ("α", "ω", "𝛼")]:
         for offset in range(ord(last) - ord(first) + 1):
             italics.setdefault(ord(first) + offset, chr(ord(slanted) + offset))
