@@ -27,7 +27,7 @@ export function giveupFigure(figure) {
         const stroke = { colour: classColour(plane.surface, point.y), width: 3 };
         const towards = drawPull(plane.surface, net.weights, pullOf(net, [point]), stroke);
         if (verdictOn(net, point) === "wrong")
-          drawNote(plane.surface, word("corners.hardest"), [-0.7, -0.02], { towards });
+          drawNote(plane.surface, word("corners.hardest"), [-0.4, 1.05], { towards });
       }
       if (countRight(net, points) === null)
         drawNote(plane.surface, word("corners.cancel"), [0, -0.25]);
