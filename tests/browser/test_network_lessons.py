@@ -53,7 +53,7 @@ def forwards(own, x, y, phi):
 
 
 def test_every_number_of_backpropagation_is_what_autodiff_gives(page):
-    figure = Figure(page, "backprop")
+    figure = Figure(page, "passes")
     errors = {"z": "d", "h1": "e1", "h2": "e2", "a1": "d1", "a2": "d2"}
     for y, (name, phi) in itertools.product([1, 0], [("tanh", jnp.tanh), ("relu", jax.nn.relu)]):
         figure.choose("label", y)
@@ -91,7 +91,7 @@ def sums_on_show(figure):
 
 
 def test_the_worked_example_adds_up_on_a_calculator(page):
-    figure = Figure(page, "backprop")
+    figure = Figure(page, "passes")
     follow(figure, "each unit’s score")
     sums = []
     for _ in range(7):
@@ -106,7 +106,7 @@ def test_the_worked_example_adds_up_on_a_calculator(page):
 
 
 def test_each_stage_reveals_its_own_numbers_and_the_figure_keeps_its_height(page):
-    figure = Figure(page, "backprop")
+    figure = Figure(page, "passes")
     figure.press("Start again")
     seen, heights = {"x1", "x2", *PARAMETERS}, set()
     stages = [
@@ -132,8 +132,8 @@ def test_each_stage_reveals_its_own_numbers_and_the_figure_keeps_its_height(page
 @pytest.mark.parametrize("screen", [{"size": (1280, 720)}, {"size": (680, 900)}, PHONE])
 def test_no_number_on_the_network_covers_another(visit, screen):
     page = visit(**screen)
-    Figure(page, "backprop").press("Next")
-    for name in ("backprop", "nudge"):
+    Figure(page, "passes").press("Next")
+    for name in ("passes", "nudge"):
         marks = Figure(page, name).root.locator(".passes :is(.node > b, .value, .slope, .times)")
         boxes = marks.evaluate_all(
             "all => all.map((e) => ({...e.getBoundingClientRect().toJSON(), text: e.textContent}))"
@@ -145,7 +145,7 @@ def test_no_number_on_the_network_covers_another(visit, screen):
 
 
 def test_a_nudge_changes_the_loss_by_the_slope(page):
-    start = numbers(Figure(page, "backprop"))
+    start = numbers(Figure(page, "passes"))
     figure = Figure(page, "nudge")
     for name, by in itertools.product(PARAMETERS, [0.01, -1]):
         figure.choose("parameter", name)
@@ -161,7 +161,7 @@ def test_a_nudge_changes_the_loss_by_the_slope(page):
 
 
 def test_the_keyboard_moves_between_the_weights_of_one_copy(page):
-    other, figure = Figure(page, "backprop"), Figure(page, "nudge")
+    other, figure = Figure(page, "passes"), Figure(page, "nudge")
     figure.root.locator("[name=parameter]:checked").focus()
     page.keyboard.press("ArrowDown")
     expect(figure.shown("nudging")).to_contain_text("W₁₂")
@@ -281,3 +281,11 @@ def test_a_run_of_the_wrong_shape_is_refused(author, kind):
     result = author.attempt(f'{run}## Mine\n\n{{{{ figure("{kind}", run="one") }}}}\n')
     assert result.status == 1
     assert f"the {kind} figure needs" in result.err
+
+
+def test_the_answers_about_the_passes_set_that_figure_and_not_the_nudge(page):
+    figure = Figure(page, "passes")
+    follow(figure, "no error gets through")
+    expect(figure.root.get_by_role("radio", name="ReLU")).to_be_checked()
+    follow(figure, "the slope")
+    expect(figure.root.get_by_role("radio", name="0", exact=True)).to_be_checked()
