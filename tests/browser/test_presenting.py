@@ -22,7 +22,8 @@ def slide(visit, site, tmp_path):
 
     def slide(suffix):
         (tmp_path / "slides.html").write_text(
-            f"""<!doctype html><meta charset="utf-8"><input autofocus><p style="height: 400px"></p>
+            f"""<!doctype html><meta charset="utf-8"><input autofocus>
+            <p style="height: 400px"></p>
             <iframe src="{(site / "index.html").as_uri()}{suffix}" width="960" height="620"></iframe>
             <script>heard = []; onkeydown = (event) => heard.push(event.key)</script>""",
             encoding="utf-8",

@@ -114,3 +114,12 @@ def test_the_fonts_carry_their_licence_and_not_their_reserved_name(site):
         names = TTFont(io.BytesIO(font))["name"]
         assert "Open Font License" in names.getDebugName(13)
         assert names.getBestFullName().startswith("Article")
+
+
+def test_a_shared_link_names_the_published_address(build, site, tmp_path):
+    assert "og:url" not in (site / "index.html").read_text(encoding="utf-8")
+    config = tmp_path / "site.toml"
+    config.write_text('url = "https://example.org/nets/"\nsections = ["neuron"]', encoding="utf-8")
+    assert build("--config", config, "--out", tmp_path / "out").status == 0
+    html = (tmp_path / "out" / "index.html").read_text(encoding="utf-8")
+    assert '<meta property="og:url" content="https://example.org/nets/">' in html
