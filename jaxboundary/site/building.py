@@ -10,7 +10,7 @@ from jaxboundary.site.checks import Survey
 from jaxboundary.site.delivery.publishing import check_folder, publish
 from jaxboundary.site.reading.config import Config, check_size
 from jaxboundary.site.reading.userdata import Own, read_sources
-from jaxboundary.site.reading.words import english_files
+from jaxboundary.site.reading.words import ENGLISH
 from jaxboundary.site.writing.assets import Assets
 from jaxboundary.site.writing.page import Page
 
@@ -41,7 +41,7 @@ def build_site(
     if page.language.locale.language != "en" and not page.language.translations:
         where = f"words/{config.lang}.toml in your templates"
         print(
-            f"The interface is in English. Translate {english_files()[0]} as {where}.",
+            f"The interface is in English. Translate {ENGLISH} as {where}.",
             file=sys.stderr,
         )
     with page.study.training(survey.wanted):

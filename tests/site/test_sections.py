@@ -12,7 +12,7 @@ import pytest
 
 import jaxboundary as jb
 from jaxboundary.site.mistakes import BUILT_IN
-from jaxboundary.site.reading.words import english_files
+from jaxboundary.site.reading.words import ENGLISH
 from jaxboundary.site.training.schedule import schedule
 from tests.site.authoring import RUN, contents, page, runs_trained, text_of, write
 from tests.tables import HOSTILE, hostile_table
@@ -305,7 +305,7 @@ def test_every_released_figure_can_still_be_included(author, site):
 
 
 def test_a_translation_leaves_no_english_in_the_interface(author):
-    english = "\n".join(path.read_text(encoding="utf-8") for path in english_files())
+    english = ENGLISH.read_text(encoding="utf-8")
 
     def translated(entry):
         if isinstance(entry, dict):

@@ -8,7 +8,7 @@ from pathlib import Path
 from jaxboundary.core.checks import InputError
 from jaxboundary.site.mistakes import BUILT_IN
 from jaxboundary.site.reading.front import read_text
-from jaxboundary.site.reading.words import english_files
+from jaxboundary.site.reading.words import ENGLISH
 
 STARTER = BUILT_IN / "starter"
 CONFIG = "article.toml"
@@ -22,7 +22,7 @@ def write_starter(folder: Path, texts: Mapping[str, str]) -> Path:
         line = f"{key} = {json.dumps(text, ensure_ascii=False)}"
         files[CONFIG] = re.sub(f"(?m)^{key} = .*", line.replace("\\", r"\\"), files[CONFIG])
     if (lang := texts.get("lang", "en")).partition("-")[0] != "en":
-        files[f"words/{lang}.toml"] = "\n".join(map(read_text, english_files()))
+        files[f"words/{lang}.toml"] = read_text(ENGLISH)
     for name in files:
         if (folder / name).exists():
             raise InputError(f"{folder / name}: already exists. Give --new another folder.")

@@ -13,6 +13,7 @@ from jaxboundary.site.mistakes import BUILT_IN, MistakeError, unknown
 from jaxboundary.site.reading.front import Front, read_text, read_toml
 
 Words = dict[str, Any]
+ENGLISH = BUILT_IN / "words" / "en.toml"
 PLURALS = {"zero", "one", "two", "few", "many", "other"}
 
 
@@ -39,9 +40,7 @@ class Language:
     @cached_property
     def words(self) -> Words:
         """The English, with the author's `words/LANG.toml` laid over it."""
-        words: Words = {}
-        for path in english_files():
-            words |= read_toml(path, read_text(path)).table
+        words = read_toml(ENGLISH, read_text(ENGLISH)).table
         for path in self.translations:
             front = read_toml(path, read_text(path))
             words = _translated(words, front.table, front, ())
@@ -83,11 +82,6 @@ class Language:
         """To a tenth, since 97.7% is not solved and 99.6% is not all."""
         rounded = f"{100 * _checked(share):.1f}e-2"
         return format_percent(rounded, locale=self.locale, decimal_quantization=False)
-
-
-def english_files() -> list[Path]:
-    """The built-in words."""
-    return sorted((BUILT_IN / "words").glob("en*.toml"))
 
 
 def _translated(english: Any, given: Any, front: Front, keys: tuple[str, ...]) -> Any:
