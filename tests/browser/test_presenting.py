@@ -24,7 +24,8 @@ def slide(visit, site, tmp_path):
         (tmp_path / "slides.html").write_text(
             f"""<!doctype html><meta charset="utf-8"><input autofocus>
             <p style="height: 400px"></p>
-            <iframe src="{(site / "index.html").as_uri()}{suffix}" width="960" height="620"></iframe>
+            <iframe src="{(site / "index.html").as_uri()}{suffix}"
+                width="960" height="620"></iframe>
             <script>heard = []; onkeydown = (event) => heard.push(event.key)</script>""",
             encoding="utf-8",
         )

@@ -48,6 +48,16 @@ def test_a_phrase_and_its_figure_are_in_view_together(visit, options):
     assert quoted or options is not PHONE
 
 
+def test_an_exercise_opens_the_lab_with_a_way_back(visit):
+    page = visit(reduced_motion="reduce")
+    Figure(page, "switches")
+    link = page.locator('.question > p a[href^="#lab"]').last
+    link.click()
+    expect(page.locator("#figure-lab")).to_be_in_viewport(ratio=0.5)
+    page.get_by_role("button", name="Back to the text").click()
+    expect(link).to_be_in_viewport()
+
+
 @pytest.mark.parametrize("lack", ["scripts off", "scripts blocked", "old browser", "print"])
 def test_stills_stand_in_for_figures(visit, served, lack):
     page = visit(url=served, java_script_enabled=lack != "scripts off", expected="Content Security")

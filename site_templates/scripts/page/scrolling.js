@@ -59,6 +59,8 @@ export function bringIntoView(root, phrase) {
   findAll(document, ".case[aria-current]").forEach((old) => old.removeAttribute("aria-current"));
   const figure = (root.querySelector(".interactive") ?? root).getBoundingClientRect();
   if (!phrase) {
+    const link = document.activeElement;
+    if (link instanceof HTMLAnchorElement && !link.closest("figure")) quote(cue, root, link);
     scrollDown(figure.top - CLEARANCE, false);
     if (document.hasFocus()) root.focus({ preventScroll: true });
     return;
