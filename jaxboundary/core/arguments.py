@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -66,6 +67,12 @@ def checked_architecture(
     """An Architecture within the limits."""
     nonlinearity(activation)
     feature_map, inputs = checked_feature_map(feature_map), check_count("inputs", inputs)
+    if callable(feature_map):
+        _shape_given_by(feature_map, (inputs,), "feature_map", "one point")
+    if callable(activation):
+        shape = _shape_given_by(activation, (3, 5), "activation", "an array")
+        if shape != (3, 5):
+            raise InputError(f"activation must be elementwise, but turns shape (3, 5) to {shape}.")
     if isinstance(feature_map, tuple) and inputs != 2:
         raise InputError(
             f"a feature_map of names needs points of two features, but these have {inputs}. "
@@ -76,6 +83,16 @@ def checked_architecture(
     count = parameter_count(architecture.sizes)
     check_count("the number of weights", count, most=MOST_PARAMETERS)
     return architecture
+
+
+def _shape_given_by(function: Any, shape: tuple[int, ...], argument: str, takes: str) -> Any:
+    try:
+        return jax.eval_shape(lambda: jnp.asarray(function(jnp.zeros(shape)))).shape
+    except TypeError as error:  # JAX's complaints about NumPy calls and `if` are of this kind.
+        raise InputError(
+            f"{argument} must be a function of {takes}, written with jax.numpy, but failed: "
+            f"{str(error).splitlines()[0]}"
+        ) from error
 
 
 def checked_optimizer(optimizer: Any) -> Optimizer:
@@ -119,6 +136,8 @@ def checked_class_weight(class_weight: Any) -> ClassWeight:
         return check_name("class_weight, unless a dict,", class_weight, ["balanced"])
     for _, weight in pairs:
         check_amount("each of class_weight", weight)
+        if not is_known(weight):
+            raise InputError("class_weight is compiled in, so jit, vmap and grad cannot trace it.")
     return tuple((np.asarray(label).item(), float(weight)) for label, weight in pairs)
 
 

@@ -27,7 +27,7 @@ from jaxboundary.core.arguments import (
     checked_rate,
 )
 from jaxboundary.core.batches import Batch
-from jaxboundary.core.checks import InputError, as_array, check_amount, is_known
+from jaxboundary.core.checks import InputError, as_array, check_amount
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.features import FeatureMap, features
 from jaxboundary.core.gradient import backpropagate
@@ -40,7 +40,7 @@ from jaxboundary.core.optimizers import Optimizer
 from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import STEPS_PER_FRAME, frame_gaps
 from jaxboundary.core.speed.draws import draw, key_words
-from jaxboundary.core.speed.hints import Program, compile_with_hints, suits_one_kernel
+from jaxboundary.core.speed.hints import Program, compile_with_hints, is_outermost, suits_one_kernel
 from jaxboundary.core.step import Knobs, Method, begin, step
 from jaxboundary.core.training import Metric, Problem, measure_own, snapshots
 
@@ -175,15 +175,13 @@ def train(
         lattice,
     )
     ends = np.cumsum(gaps, dtype=np.int32)
-    steps = jax.device_put(ends)
-    # Hints are for a whole program, so not for a part of the caller's jit, vmap or grad.
-    if all(map(is_known, jax.tree.leaves((net, data, held_out, knobs, steps)))):
+    if is_outermost():
         program = _alone(plan, suits_one_kernel(net, len(data.y)))
     else:
         program = partial(_nested, plan=plan)
     params, measured, grids = program(net, data, held_out, knobs, gaps)
     grid_steps = jax.device_put(ends[lattice.frames(last=len(gaps) - 1)]) if lattice else None
-    return Run(steps, params, measured, grid_steps, grids, extent)
+    return Run(jax.device_put(ends), params, measured, grid_steps, grids, extent)
 
 
 class _Plan(NamedTuple):

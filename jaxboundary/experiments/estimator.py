@@ -10,7 +10,7 @@ from jaxboundary.core.activations import Activation
 from jaxboundary.core.arguments import Hidden
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.fitting import fit
-from jaxboundary.experiments.model import Model
+from jaxboundary.experiments.model import Model, likeliest
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -82,8 +82,8 @@ class Classifier(*_BASES):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:  # noqa: N803
         """The likeliest label for each point, (n,)."""
-        likeliest = self.predict_proba(X).argmax(axis=1)
-        labels: NDArray[Any] = self.classes_[likeliest]
+        chosen = likeliest(self.predict_proba(X).T)
+        labels: NDArray[Any] = self.classes_[chosen]
         return labels
 
     def predict_proba(self, X: ArrayLike) -> Floats:  # noqa: N803

@@ -20,6 +20,7 @@ from jaxboundary.experiments.defaults import usual_steps_per_frame
 from jaxboundary.experiments.engine.running import train_stacks
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.settings import SETTINGS, Settings, checked_settings, plain, setting
+from jaxboundary.experiments.toys import toy_sample
 from jaxboundary.experiments.trials import Trial
 
 
@@ -48,6 +49,13 @@ class Options:
         like = self.init.points
         held_out = None if test is None else points_like(test, like)
         return Sample(points_like(data, like), held_out, self.init.sample.scaling)
+
+    def toy(self, *recipe: Any) -> Sample:
+        """A toy dataset, which a model that trains on sees in its own units too."""
+        sample = toy_sample(*recipe)
+        if not isinstance(self.init, Model):
+            return sample
+        return replace(sample, scaling=self.init.sample.scaling)
 
     def trial(
         self, sample: Sample, given: Mapping[str, Any], varied: dict[str, NDArray[Any]]

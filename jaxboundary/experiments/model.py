@@ -83,13 +83,13 @@ class Model:
 
     def predict(self, x: ArrayLike | Points) -> NDArray[Any]:
         """The likeliest label for each point, (n,)."""
-        labels: NDArray[Any] = self.classes_[self._class_scores(x).argmax(axis=0)]
+        labels: NDArray[Any] = self.classes_[likeliest(self._class_scores(x))]
         return labels
 
     def score(self, x: ArrayLike | PointsLike, y: ArrayLike | None = None) -> float:
         """The share of these points that `predict` gets right."""
         points = points_like(x if y is None else (x, y), self.points)  # type: ignore[arg-type]
-        return float(np.mean(self._class_scores(points).argmax(axis=0) == points.y))
+        return float(np.mean(likeliest(self._class_scores(points)) == points.y))
 
     def _class_scores(self, x: ArrayLike | Points) -> Floats:
         """(classes, n). A lone score is the second class's lead over the first."""
@@ -139,6 +139,17 @@ class Model:
         return f"Model({chosen}: {self.outcome}, {'separable, ' * self.separable}{scores})"
 
 
+def likeliest(z: Floats) -> NDArray[np.intp]:
+    """Each point's class, from scores or probabilities, (classes, n)."""
+    if (unknown := np.isnan(z).any(axis=0)).any():
+        raise InputError(
+            f"x[{unknown.argmax()}] has no class, as its score is not a number. It lies where the "
+            "feature_map or activation is not defined, or too far out."
+        )
+    chosen: NDArray[np.intp] = z.argmax(axis=0)
+    return chosen
+
+
 def record_of(settings: Settings, finals: dict[str, Any], verdict: Verdict) -> dict[str, Any]:
     """A run's row of results, from its metrics' last values."""
     known = verdict.diverged_at is None
@@ -180,7 +191,7 @@ def model_of(run: Run, x: ArrayLike | PointsLike | None, y: ArrayLike | None = N
         width=net.hidden,
         feature_map=net.feature_map,
     )
-    settings = replace(settings, n=len(points), classes=net.classes, data_seed=None)
+    settings = replace(settings, n=len(points), classes=net.classes, data_seed=None, l1=None)
     stack = replace(jax.tree.map(lambda array: array[None], run), steps=run.steps)
     sample = Sample(points, None, unscaled(net.inputs, points.log))
     return Model(run, sample, settings, as_verdict(judge(stack)[0]))

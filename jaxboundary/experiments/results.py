@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +52,15 @@ class Sweep:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def __getitem__(self, index: int) -> Model:
+    @overload
+    def __getitem__(self, index: int) -> Model: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Sweep": ...
+    def __getitem__(self, index: int | slice) -> "Model | Sweep":
+        if isinstance(index, slice):
+            if not len(rows := self.rows[index]):
+                raise InputError(f"a sweep must hold a run, but {index} of {len(self)} is empty.")
+            return replace(self, rows=rows)
         ((stack, lane),) = self._find(self.rows[[index]])
         return stack.model(lane)
 
@@ -113,7 +121,8 @@ class Sweep:
         return Sweep(tuple(stacks), rows, self.swept)
 
     def __repr__(self) -> str:
-        shape = " × ".join(f"{len(v)} {axis}s" for axis, v in self.axes.items() if len(v) > 1)
+        axes = (f"{len(v)} {axis.removesuffix('s')}s" for axis, v in self.axes.items() if v[1:])
+        shape = " × ".join(axes)
         outcomes = zip(*np.unique(self.column("outcome"), return_counts=True), strict=True)
         counts = ", ".join(f"{count} {name}" for name, count in outcomes)
         return f"Sweep({len(self)} runs{' = ' + shape if shape else ''}: {counts})"

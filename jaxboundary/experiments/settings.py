@@ -73,6 +73,18 @@ class Named:
     def __repr__(self) -> str:
         return repr(self.__name__)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An Optax optimiser cannot be pickled, and a finished run needs only its name."""
+        return type(self), (self.__name__, self.value if callable(self) else None)
+
+
+class NamedFunction(Named):
+    """An activation or a feature map, under a name that tells it from a sweep's others."""
+
+    def __call__(self, x: jax.Array) -> Any:
+        """What the function gives."""
+        return self.value(x)
+
 
 def _amount(setting: Setting, value: Any) -> float:
     check_amount(setting.name, value)
@@ -127,7 +139,7 @@ class Settings:
     weight_decay: float | None = _row(None, _amount)
     optimizer: str | Named | None = _row(None, _optimizer, choices=OPTIMIZERS, compiled=True)
     batch_size: int | None = _row(None, _count, least=1, most=2**31 - 1, compiled=True)
-    l1: float = _row(0.0, _amount)
+    l1: float | None = _row(0.0, _amount)
     init_scale: float | None = _row(None, _amount, restarts=True)
     feature_map: FeatureMap = _row(
         None, lambda _, value: checked_feature_map(value), choices=FEATURES, **_SHAPE

@@ -78,7 +78,7 @@ class Stack:
         """A final result of each run. A number that does not apply is NaN."""
         outcomes, solved_at, diverged_at = self.verdicts.T
         if name == "outcome":
-            return np.array(OUTCOMES).take(outcomes)
+            return np.asarray(np.take(OUTCOMES, outcomes))
         if name in ("steps_to_solve", "diverged_at"):
             steps = diverged_at if name == "diverged_at" else solved_at
             return np.where(steps == NEVER, np.nan, steps)

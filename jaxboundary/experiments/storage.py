@@ -1,5 +1,6 @@
 """`save` and `load`: a model, a sweep or a run as one file. `docs/formats.md` describes it."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from jaxboundary.core.checks import InputError, name_of
 from jaxboundary.core.grid import Lattice, checked_lattice
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.core.public import loss
 from jaxboundary.core.run import Run
 from jaxboundary.data.points import Points
 from jaxboundary.data.samples import Sample
@@ -34,6 +36,7 @@ def save(path: PathLike, trained: Model | Sweep | Run, x: Any = None, y: Any = N
         if not isinstance(trained, Run):
             raise InputError(f"x and y go with a Run, but got a {type(trained).__name__}.")
         trained = model_of(trained, x, y)
+        _check_own_points(trained)
     if isinstance(trained, Run):
         header = {"kind": "run", "run": _describe_run(jax.device_get(trained))}
     elif isinstance(trained, Sweep):
@@ -69,6 +72,18 @@ def check_named(net: Network, action: str) -> None:
             raise InputError(
                 f"cannot {action} a network whose {part} is your own function ({name_of(own)}). "
                 "Only the named ones can leave Python."
+            )
+
+
+def _check_own_points(model: Model) -> None:
+    """With other points than the run's, a model would report scores that it does not have."""
+    if model.diverged_at is None:
+        reported = float(model.run.loss[-1])
+        found = float(loss(model.network, model.sample.scaled(model.points)))
+        if not math.isclose(found, reported, rel_tol=0.01, abs_tol=1e-4):
+            raise InputError(
+                f"x and y must be the points that the run trained on, but its last loss is "
+                f"{reported:.4g} on those and {found:.4g} on these."
             )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from jaxboundary.core.activations import Activation
 from jaxboundary.core.arguments import Hidden
-from jaxboundary.core.checks import InputError, check_count, check_name
+from jaxboundary.core.checks import InputError, check_count, check_name, name_of
 from jaxboundary.core.grid import EXTENT, Extent
 from jaxboundary.core.network import Network
 from jaxboundary.core.training import Metric
@@ -23,8 +23,7 @@ from jaxboundary.experiments.fitting import Options
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.progress import Counter
 from jaxboundary.experiments.results import AXES, Sweep
-from jaxboundary.experiments.settings import SETTINGS, Named, setting
-from jaxboundary.experiments.toys import toy_sample
+from jaxboundary.experiments.settings import SETTINGS, Named, NamedFunction, setting
 
 MOST_RUNS = 2**20
 
@@ -64,7 +63,7 @@ def sweep(
         widths: Each an int, or a tuple for several layers; 0 is the lone neuron. 16 by default.
         seeds: For the starting weights, and the order of minibatches.
         data_seed: For the toy datasets, as are `n` (256 by default), `noise` and `classes`.
-        vary: More axes, as {setting: values}. A dict of Optax optimisers gives them names.
+        vary: More axes, as {setting: values}. A dict names your own optimisers or functions.
         test: Held-out points, where one dataset is the user's own.
         keep: "final" keeps only the first and last snapshots, and the last grid.
         progress: True shows a bar. A function is called with (done, total).
@@ -86,11 +85,11 @@ def sweep(
     check_count("the number of runs", math.prod(shape), most=MOST_RUNS)
 
     # Numbers that stack stay arrays. Each combination of the other settings is a trial.
-    inner = [name for name, v in axes.items() if SETTINGS[name].stacks and v[1:] and None not in v]
+    inner = [name for name, values in axes.items() if _is_stacked(name, values)]
     outer = [name for name in axes if name not in inner]
     grids = np.meshgrid(*(axes[name] for name in inner), indexing="ij")
     varied = {name: grid.ravel() for name, grid in zip(inner, grids, strict=True)}
-    toy, trials = cache(toy_sample), []
+    toy, trials = cache(options.toy), []
     for values in product(*(axes[name] for name in outer)):
         given = dict(zip(outer, values, strict=True))
         if isinstance(sample := sources[given["dataset"]], str):
@@ -127,13 +126,24 @@ def _values(name: str, argument: str, given: Any) -> list[Any]:
     listed = _listed(argument, given.values() if isinstance(given, Mapping) else given)
     values = [None if value is None else row.check(value) for value in listed]
     _check_distinct(argument, [np.float32(v) if isinstance(v, float) else v for v in values])
-    seen: Tally[str] = Tally()
+    # The caller's own optimisers and functions go by name in records, so each needs its own.
+    seen = Tally(value for value in values if isinstance(value, str))
     for i, value in enumerate(values):
-        if isinstance(value, Named):
-            label = str(list(given)[i]) if isinstance(given, Mapping) else value.__name__
+        if isinstance(value, Named) or callable(value):
+            label = str(list(given)[i]) if isinstance(given, Mapping) else name_of(value)
             seen[label] += 1
-            values[i] = replace(value, __name__=label + f" ({seen[label]})" * (seen[label] > 1))
+            label += f" ({seen[label]})" * (seen[label] > 1)
+            if isinstance(value, Named):
+                values[i] = replace(value, __name__=label)
+            elif label != name_of(value):
+                values[i] = NamedFunction(label, value)
     return values
+
+
+def _is_stacked(name: str, values: list[Any]) -> bool:
+    """Whether these values can stay an array, which their runs must share all defaults for."""
+    changes_defaults = None in values or (name == "l1" and 0 in values)
+    return SETTINGS[name].stacks and len(values) > 1 and not changes_defaults
 
 
 def _listed(argument: str, values: Any) -> list[Any]:

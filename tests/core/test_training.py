@@ -252,3 +252,36 @@ def test_importing_loads_no_plotting_and_changes_no_setting():
     assert (
         subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set() True"
     )
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda a: jb.train(NET, DATA, optimizer=optax.sgd(a), frames=1, grid_size=None),
+        lambda a: jb.train(jb.Network(NET.layers, lambda z: a * z), DATA, 0.1, 1, grid_size=None),
+    ],
+    ids=["optimizer", "activation"],
+)
+def test_grad_reaches_a_number_inside_the_callers_own_function(run):
+    slope = jax.grad(lambda a: run(a).loss[-1])(0.2)
+    higher, lower = jax.vmap(run)(jnp.array([0.205, 0.195])).loss[:, -1]
+    np.testing.assert_allclose(slope, (higher - lower) / 0.01, rtol=0.02)
+
+
+def test_a_traced_class_weight_is_refused_by_name():
+    with pytest.raises(jb.InputError, match="class_weight is compiled in"):
+        jax.vmap(lambda w: jb.train(NET, DATA, 0.1, class_weight={1: w}))(jnp.ones(2))
+
+
+@pytest.mark.parametrize(
+    ("own", "message"),
+    [
+        ({"activation": np.tanh}, "activation must be a function of an array, written with jax"),
+        ({"activation": jnp.sum}, "activation must be elementwise"),
+        ({"feature_map": np.sin}, "feature_map must be a function of one point"),
+        ({"feature_map": lambda x1, x2: x1 * x2}, "feature_map must be a function of one point"),
+    ],
+)
+def test_an_own_function_that_cannot_work_is_refused_by_name(own, message):
+    with pytest.raises(jb.InputError, match=message):
+        jb.init_network(key(0), 3, **own)

@@ -36,7 +36,8 @@ def test_ctrl_c_ends_hours_of_training(work):
 import signal, jax, jaxboundary as jb
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits none.
 def compiled(event, seconds, fun_name="", **_):
-    if event.endswith("backend_compile_duration") and fun_name in ("jit(hinted)", "jit(train_stack)"):
+    training = fun_name in ("jit(hinted)", "jit(train_stack)")
+    if training and event.endswith("backend_compile_duration"):
         print(flush=True)
 jax.monitoring.register_event_duration_secs_listener(compiled)
 jb.sweep(["spiral"], widths=[128], {work})

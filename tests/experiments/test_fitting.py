@@ -125,7 +125,7 @@ def test_class_weights_go_by_label_and_match_scikit_learn():
         np.testing.assert_allclose(model.predict_proba(UNIT), best.predict_proba(UNIT), atol=1e-4)
         unweighted = jb.loss(model.network, (model.scale(UNIT), Y))
         assert model.run.loss[-1] == pytest.approx(float(unweighted), abs=1e-6)
-    with pytest.raises(jb.InputError, match="class_weight must name .* 'maybe'"):
+    with pytest.raises(jb.InputError, match=r"class_weight must name .* 'maybe'"):
         jb.fit(UNIT, y, class_weight={"maybe": 2})
 
 
@@ -169,3 +169,9 @@ def test_jaxs_context_managers_reach_the_training():
 def test_impossible_options_are_refused(options, message):
     with pytest.raises(jb.InputError, match=message):
         jb.fit(UNIT, Y, **options)
+
+
+def test_a_point_where_the_feature_map_is_undefined_gets_no_class():
+    model = jb.fit(abs(UNIT) + 1, Y, 0, feature_map=jax.numpy.log, scale=False, grid_size=None)
+    with pytest.raises(jb.InputError, match=r"x\[1\] has no class"):
+        model.predict([[1, 1], [-1, 1]])

@@ -69,7 +69,11 @@ def test_a_run_is_saved_alone_or_with_its_points(tmp_path):
     jb.save(tmp_path / "run", run)
     assert jax.tree.all(jax.tree.map(np.array_equal, jb.load(tmp_path / "run"), run))
     jb.save(tmp_path / "run", run, *data)
-    assert jb.load(tmp_path / "run").score(*data) == run.accuracy[-1]
+    with pytest.raises(jb.InputError, match="the points that the run trained on"):
+        jb.save(tmp_path / "run", run, data.x, 2 - data.y)
+    model = jb.load(tmp_path / "run")
+    assert model.score(*data) == run.accuracy[-1]
+    assert model.record()["l1"] is model.record()["weight_decay"] is None
 
 
 @pytest.mark.parametrize(("count", "message"), [(10**12, "declares 8,000 GB"), (10**9, "damaged")])

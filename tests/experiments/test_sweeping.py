@@ -1,3 +1,4 @@
+import pickle
 from itertools import count, product
 
 import jax
@@ -184,3 +185,42 @@ def test_own_points_train_as_fit_trains_them(model):
     swept = jb.sweep([model.points], widths=[8], frames=20).select()
     assert swept.settings == model.settings
     np.testing.assert_allclose(swept.run.loss, model.run.loss, atol=1e-4)
+
+
+def test_a_swept_penalty_gives_each_run_the_defaults_that_it_has_alone():
+    points = tuple(map(np.asarray, jb.make_dataset(jax.random.key(0), "moons", 64)))
+    swept = jb.sweep([points], widths=[0], vary={"l1": [0, 0.01]}, frames=4, grid_size=None)
+    for model in swept:
+        alone = jb.fit(*points, hidden=0, l1=model.settings.l1, frames=4, grid_size=None)
+        assert model.settings == alone.settings
+        np.testing.assert_allclose(model.coef_, alone.coef_, atol=1e-4)
+
+
+def test_a_model_that_trains_on_with_a_toy_dataset_keeps_its_scaling():
+    x, y = map(np.asarray, jb.make_dataset(jax.random.key(0), "moons", 64))
+    earlier = jb.fit(3 * x + 1, y, 3, learning_rate=0.1, frames=4)
+    (model,) = jb.sweep(["moons"], learning_rates=[0], init=earlier, **SHORT)
+    np.testing.assert_allclose(model.decision_function(x), earlier.decision_function(x), atol=1e-5)
+
+
+def test_own_functions_with_one_name_are_told_apart():
+    half, square = (lambda z: z / 2), (lambda z: z * z)
+    swept = jb.sweep(["moons"], [half, square], [2], [0.1], grid_size=None, **SHORT)
+    assert swept.column("activation").tolist() == ["<lambda>", "<lambda> (2)"]
+    assert swept.select(activation=square) is swept.select(activation="<lambda> (2)")
+    assert swept[1].network.activation(3.0) == 9
+    vary = {"activation": {"half": half}}
+    (named,) = jb.sweep(["moons"], None, [2], [0.1], vary=vary, grid_size=None, **SHORT)
+    assert named.record() == swept[0].record() | {"activation": "half"}
+
+
+def test_runs_of_an_optax_optimizer_can_be_pickled():
+    swept = jb.sweep(["moons"], widths=[2], optimizer=optax.sgd(0.1), grid_size=None, **SHORT)
+    assert pickle.loads(pickle.dumps(swept)).records() == swept.records()
+    assert pickle.loads(pickle.dumps(swept[0])).record()["optimizer"] == "optax sgd"
+
+
+def test_a_slice_of_a_sweep_is_a_sweep(result):
+    assert result[2:9:3].records() == result.records()[2:9:3]
+    with pytest.raises(jb.InputError, match="must hold a run"):
+        result[200:]

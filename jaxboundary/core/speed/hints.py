@@ -8,7 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 from jax.experimental.xla_metadata import set_xla_metadata
-from jax.extend.core import Jaxpr, subjaxprs
+from jax.extend.core import Jaxpr, get_opaque_trace_state, subjaxprs
 
 from jaxboundary.core.network import Network
 
@@ -52,6 +52,13 @@ def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Progra
     return lambda *arguments: program(*arguments)[0]
 
 
+def is_outermost() -> bool:
+    """Whether no jit, vmap or grad is under way. Hints are for a whole program, not a part."""
+    here = get_opaque_trace_state()
+    with jax.core.eval_context():
+        return bool(here == get_opaque_trace_state())
+
+
 def suits_one_kernel(net: Network, points: int) -> bool:
     """Whether this network is small work on the one JAX that needs the hint.
 
@@ -70,10 +77,6 @@ def suits_one_kernel(net: Network, points: int) -> bool:
 def _is_plain(program: Jaxpr) -> bool:
     """Whether it has only operations that one kernel is known to take. Others abort the process."""
     own = all(equation.primitive.name in PLAIN for equation in program.eqns)
-    import os
-
-    if os.environ.get("WHY") and not own:
-        print({e.primitive.name for e in program.eqns} - PLAIN)
     return own and all(map(_is_plain, subjaxprs(program)))
 
 
