@@ -11,7 +11,7 @@ import { word } from "../words.js";
 
 /** As maths writes it: "x1*x2" is x₁x₂. @param {string} feature */
 export function featureName(feature) {
-  const marks = { x1: "x₁", x2: "x₂", "^2": "²", "*": "", "(": " ", ")": "" };
+  const marks = { x1: "x₁", x2: "x₂", "^2": "²", "*": "", "(": " 2π", ")": "" };
   return Object.entries(marks).reduce((name, [plain, mark]) => name.replace(plain, mark), feature);
 }
 
