@@ -285,3 +285,9 @@ def test_a_traced_class_weight_is_refused_by_name():
 def test_an_own_function_that_cannot_work_is_refused_by_name(own, message):
     with pytest.raises(jb.InputError, match=message):
         jb.init_network(key(0), 3, **own)
+
+
+def test_a_seed_names_the_same_data_with_another_of_jaxs_generators():
+    usual = jb.make_dataset(key(7), "moons", 1100)
+    with jax.default_prng_impl("rbg"):
+        np.testing.assert_array_equal(jb.make_dataset(key(7), "moons", 1100).x, usual.x)

@@ -45,17 +45,19 @@ def host_draws(seeds: ArrayLike, count: int) -> Draws:
 
 
 def key_words(key: Array) -> Array:
-    """The two whole numbers that a key consists of."""
+    """The two whole numbers that a key consists of, or that a longer kind of key starts with."""
     typed = hasattr(key, "dtype") and jnp.issubdtype(key.dtype, jax.dtypes.prng_key)
-    words = jax.random.key_data(key) if typed else key
+    words = jax.random.key_data(key)[..., :2] if typed else key
     if getattr(words, "shape", None) != (2,):
         raise InputError(f"key must be one key, such as jax.random.key(0), but is {key!r}.")
     return words
 
 
 @partial(jax.jit, static_argnums=(1, 2))
-def _draw_blocks(key: Array, blocks: int, size: int) -> Draws:
-    # Always drawn in float32, so that a seed names the same experiment in float64.
+def _draw_blocks(words: Array, blocks: int, size: int) -> Draws:
+    # One generator, in float32, so that a seed names the same experiment however JAX is set up.
+    key = jax.random.wrap_key_data(words, impl="threefry2x32")
+
     def block(i: Any) -> Array:
         return jax.random.uniform(jax.random.fold_in(key, i), (size,), jnp.float32)
 
