@@ -34,12 +34,6 @@ class Scaling(NamedTuple):
         x[..., logged] = np.log10(x[..., logged])
         return (x - self.center) / self.spread
 
-    def invert(self, scaled: Floats) -> Floats:
-        """From the network's units to the user's."""
-        x, logged = scaled * self.spread + self.center, np.flatnonzero(self.log)
-        x[..., logged] = 10 ** x[..., logged]
-        return x
-
 
 def unscaled(features: int, log: tuple[bool, ...] = ()) -> Scaling:
     """The scaling that moves and stretches nothing."""

@@ -24,6 +24,7 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.progress import Counter
 from jaxboundary.experiments.results import AXES, Sweep
 from jaxboundary.experiments.settings import SETTINGS, Named, NamedFunction, setting
+from jaxboundary.experiments.trials import Trial
 
 MOST_RUNS = 2**20
 
@@ -89,13 +90,16 @@ def sweep(
     outer = [name for name in axes if name not in inner]
     grids = np.meshgrid(*(axes[name] for name in inner), indexing="ij")
     varied = {name: grid.ravel() for name, grid in zip(inner, grids, strict=True)}
-    toy, trials = cache(options.toy), []
-    for values in product(*(axes[name] for name in outer)):
+    toy = cache(options.toy)
+
+    def trial(values: tuple[Any, ...]) -> Trial:
         given = dict(zip(outer, values, strict=True))
         if isinstance(sample := sources[given["dataset"]], str):
             shaping = ("n", "data_seed", "noise", "classes")
             sample = toy(sample, *(SETTINGS[name].check(given.get(name)) for name in shaping))
-        trials.append(options.trial(sample, given, varied))
+        return options.trial(sample, given, varied)
+
+    trials = map(trial, product(*(axes[name] for name in outer)))
     stacks = train_stacks(trials, Counter("Training") if progress is True else progress or None)
     order = [list(axes).index(name) for name in outer + inner]
     rows = np.argsort(np.arange(math.prod(shape)).reshape(shape).transpose(order), axis=None)

@@ -36,7 +36,6 @@ def test_a_log_feature_is_even_in_its_powers_of_ten():
     points = jb.Points(x, [0, 1, 1], log=(True, False))
     scaling = own_sample(points).scaling
     np.testing.assert_allclose(scaling.apply(x), [[-1, -1], [0, 0], [1, 1]])
-    np.testing.assert_allclose(scaling.invert(scaling.apply(x)), x)
     with pytest.raises(jb.InputError, match="above 0"):
         own_sample(points, test=([[0, 1]], [1]))
 

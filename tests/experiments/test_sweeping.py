@@ -224,3 +224,8 @@ def test_a_slice_of_a_sweep_is_a_sweep(result):
     assert result[2:9:3].records() == result.records()[2:9:3]
     with pytest.raises(jb.InputError, match="must hold a run"):
         result[200:]
+
+
+def test_a_sweep_over_the_limit_is_refused_before_its_later_runs_are_made():
+    with pytest.raises(jb.InputError, match="over the limit of 16 GB"):
+        jb.sweep(["moons", "no such set"], vary={"data_seed": range(40)}, frames=10**6)

@@ -1,7 +1,7 @@
 """Trains many runs: vmaps stacks of them, and keeps every core and device busy."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -25,10 +25,13 @@ def train_trials(trials: Sequence[Trial], progress: Progress | None = None) -> l
     return [Sweep.joined(stacks) for stacks in train_stacks(trials, progress)]
 
 
-def train_stacks(trials: Sequence[Trial], progress: Progress | None = None) -> list[list[Stack]]:
+def train_stacks(wanted: Iterable[Trial], progress: Progress | None = None) -> list[list[Stack]]:
     """For each trial, the stacks that hold its runs, in order."""
-    kept = sum(trial.kept_numbers() for trial in trials)
-    check_snapshots(kept, 'Pass keep="final" or grid_size=None, or split the sweep.')
+    trials, kept = [], 0
+    for trial in wanted:  # One at a time, so that a sweep far over the limit is never all made.
+        trials.append(trial)
+        kept += trial.kept_numbers()
+        check_snapshots(kept, 'Pass keep="final" or grid_size=None, or split the sweep.')
     total, done = sum(map(len, trials)), 0
     report = progress or (lambda done, total: None)
     report(done, total)
