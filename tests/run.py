@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+TWO_AT_ONCE = ("--numprocesses", "2", "--dist", "loadfile")
 
 
 def find_browser():
@@ -35,7 +36,7 @@ def main():
     ready = find_browser() or (install_with_apt() and find_browser())
     if not (ready or succeeds(PYTHON, "-m", "playwright", "install", "chromium")):
         return "No browser could be installed. Put Chromium on PATH."
-    return not succeeds(PYTHON, "-m", "pytest", *sys.argv[1:])
+    return not succeeds(PYTHON, "-m", "pytest", *TWO_AT_ONCE, *sys.argv[1:])
 
 
 if __name__ == "__main__":
