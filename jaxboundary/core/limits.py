@@ -37,6 +37,6 @@ def check_snapshots(numbers: int, advice: str) -> None:
     """Refuse to keep this many numbers, if they are too many."""
     if 4 * numbers > MOST_BYTES:
         raise InputError(
-            f"the snapshots would take {4e-9 * numbers:,.1f} GB or more, over the limit of "
+            f"the snapshots would take at least {4e-9 * numbers:,.1f} GB, over the limit of "
             f"{MOST_BYTES // 10**9} GB. {advice}"
         )
