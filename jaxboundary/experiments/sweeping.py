@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter as Tally
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice, product
@@ -156,10 +156,10 @@ def _listed(argument: str, values: Any) -> list[Any]:
         and not isinstance(values, str)
         and getattr(values, "shape", 1) != ()
     ):
-        if isinstance(values, Sized):
-            check_count(f"the number of runs, or of {argument},", len(values), 0, MOST_RUNS)
         plain = values.tolist() if hasattr(values, "tolist") else values
-        if listed := list(islice(plain, MOST_RUNS + 1)):
+        if len(listed := list(islice(plain, MOST_RUNS + 1))) > MOST_RUNS:
+            raise InputError(f"{argument} must not take the number of runs over {MOST_RUNS:,}.")
+        if listed:
             return listed
     raise InputError(f"{argument} must be a list of at least one value, but is {values!r}.")
 

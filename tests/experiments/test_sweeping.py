@@ -111,7 +111,7 @@ def test_own_points_and_an_optimiser(model):
         ({"datasets": "xor"}, "datasets must be a list"),
         ({"widths": [4, (4,)]}, "widths must not repeat"),
         ({"seeds": range(200_000), "widths": range(9)}, "number of runs"),
-        ({"seeds": range(10**8)}, "number of runs"),
+        ({"seeds": range(10**20)}, "number of runs"),
         ({"seeds": count()}, "number of runs"),
         ({"learning_rates": [1, 1 + 1e-9]}, "learning_rates must not repeat"),
         ({"vary": {"decay": [0, 1]}}, "a setting must be one of"),
