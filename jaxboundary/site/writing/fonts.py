@@ -20,7 +20,6 @@ LIVE_TEXT = string.printable + "ŷ₁₂₃²σηδ×−–→←½≈✓·…�
 LIVE_OPENING = string.ascii_lowercase + string.digits + " .,%−₁₂"
 LIVE_MATHS = "0123456789.,+−×()e≈="
 MATHML = re.compile("<math.*?</math>", re.DOTALL)
-BOLD_TEXT = re.compile(r"<(?:b|strong)\b.*?</(?:b|strong)>", re.DOTALL)
 COPYRIGHT, FAMILY, POSTSCRIPT_NAME, LICENCE, LICENCE_URL = 0, 1, 6, 13, 14
 
 
@@ -57,7 +56,9 @@ def font_faces(
         return cache.remember(("font", face, characters), lambda: _subset(face, characters))
 
     first = dict.fromkeys([SERIF, SANS], _text_of(opening) + LIVE_OPENING)
-    first[BOLD] = _text_of("".join(BOLD_TEXT.findall(opening))) + "1"  # A font cannot be empty.
+    for face, tags in {BOLD: "b|strong", ITALIC: "em|dfn"}.items():
+        marked = re.findall(rf"<(?:{tags})\b.*?</(?:{tags})>", opening, re.DOTALL)
+        first[face] = _text_of("".join(marked)) + "1"  # A font cannot be empty.
     text = unescape(MATHML.sub("", opening + rest))  # A script may show an attribute's text.
     maths = _text_of("".join(MATHML.findall(opening + rest)))
     later = dict.fromkeys([SERIF, ITALIC, SANS, BOLD], text + LIVE_TEXT)

@@ -21,6 +21,7 @@ export class Timeline {
   clicks = 10;
   request = 0;
   due = 0;
+  onPause = () => {};
 
   /** @param {HTMLElement} root @param {() => void} show Draws the frame at `index`. */
   constructor(root, show) {
@@ -98,7 +99,9 @@ export class Timeline {
   }
 
   pause() {
+    const wasPlaying = this.playing;
     this.setPlaying(false);
+    if (wasPlaying) this.onPause();
   }
 
   /** @param {boolean} playing */

@@ -28,6 +28,7 @@ export class Status {
       root.focus({ preventScroll: true });
       this.instead?.();
     });
+    session.timeline.onPause = () => this.show();
     session.onAction.push(() => {
       this.advisedAt = 0;
       this.notify("");

@@ -17,7 +17,5 @@ export function loadLaterFonts() {
     load();
     seen.disconnect();
   });
-  findAll(document, ".contents, section, .alone, math, em, dfn").forEach((one) =>
-    seen.observe(one),
-  );
+  findAll(document, ".contents, section, .alone, math").forEach((one) => seen.observe(one));
 }
