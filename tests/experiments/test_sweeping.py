@@ -39,6 +39,14 @@ def test_narrow_widths_and_the_usual_activations_share_a_program(compiles):
     assert compiles == []
 
 
+def test_a_width_that_borrows_a_wider_program_trains_as_it_would_alone():
+    alone, joined = (jb.sweep(["xor"], widths=widths, **SHORT) for widths in ([7], [7, 16]))
+    for a, b in zip(
+        *(jax.tree.leaves(r.select(width=7).run) for r in (alone, joined)), strict=True
+    ):
+        np.testing.assert_allclose(a, b, atol=1e-5)
+
+
 def test_toy_datasets_come_with_other_points_held_out(result):
     model = result.models[-1]
     test = model.sample.test

@@ -1,7 +1,7 @@
 """Trials as arrays, sorted by the program that they need and cut into stacks."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -19,7 +19,7 @@ from jaxboundary.core.speed.draws import host_draws
 from jaxboundary.core.step import Knobs, Method
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.engine.devices import Devices
-from jaxboundary.experiments.engine.padding import is_small, pad_points, pad_units
+from jaxboundary.experiments.engine.padding import SIZES, is_small, pad_points, pad_units
 from jaxboundary.experiments.engine.programs import SHARED
 from jaxboundary.experiments.trials import Trial
 
@@ -28,6 +28,8 @@ STACKED_OUTPUTS = {"cpu": 2**14}
 ACCELERATOR_OUTPUTS = 2**25
 STACKED_NUMBERS = 2**26
 """The most snapshots' numbers in one device's stack."""
+COMPILING = 3e8
+"""The units times points times steps that take about a third as long as compiling a program."""
 
 Batches = Callable[[Sample, Any, int, Any], tuple[Batch, Batch | None]]
 
@@ -78,15 +80,39 @@ def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
     batches = cache(_batches)
     programs: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
     jobs = [_job(trial, batches) for trial in trials]
-    for job in sorted(jobs, key=lambda job: -job.parameters * job.points):
-        nets, structure = jax.tree.flatten(job.nets)
-        shapes = [leaf.shape[1:] for leaf in nets]
-        shapes += [(leaf.shape, leaf.dtype) for leaf in jax.tree.leaves((job.data, job.test))]
-        trial = job.trial
-        program = (structure, job.method, job.activation is None, len(trial.gaps), *shapes)
+    for job in sorted(_widened(jobs), key=lambda job: -job.parameters * job.points):
+        program, trial = (_kind(job), job.nets.hidden), job.trial
         shared = (trial.gaps.tobytes(), job.activation, trial.final_only, trial.lattice)
         programs[program][shared].append(job)
     return [_cut(list(alike.values()), devices) for alike in programs.values()]
+
+
+def _kind(job: Job) -> Hashable:
+    """All that its program depends on but the hidden layers' widths."""
+    arrays = [(leaf.shape, leaf.dtype) for leaf in jax.tree.leaves((job.data, job.test))]
+    choices = (job.method, job.activation is None, len(job.trial.gaps))
+    return jax.tree.structure(job.nets), *choices, *arrays
+
+
+def _widened(jobs: list[Job]) -> list[Job]:
+    """Runs join the program of ones up to twice as wide, where that costs less than their own."""
+    small = {
+        id(job): _kind(job) for job in jobs if is_small(job.nets, job.data.weight.size, job.method)
+    }
+    work: dict[Hashable, Counter[int]] = defaultdict(Counter)
+    for job in (job for job in jobs if id(job) in small):
+        steps = len(job.trial) * int(job.trial.gaps.sum())
+        work[small[id(job)]][job.nets.hidden[0]] += steps * job.points
+
+    def widened(job: Job) -> Job:
+        (own,), others = job.nets.hidden, work[small[id(job)]]
+        wider = max(
+            (w for w in others if SIZES[0] < own < w <= min(2 * own, SIZES[-1])), default=own
+        )
+        cheap = others[own] * (wider - own) <= COMPILING
+        return job._replace(nets=pad_units(job.nets, wider)) if cheap else job
+
+    return [widened(job) if id(job) in small else job for job in jobs]
 
 
 def _cut(groups: list[list[Job]], devices: Devices) -> Workload:

@@ -24,10 +24,10 @@ def is_small(net: Network, points: int, method: Method) -> bool:
     return len(net.hidden) == 1 and points <= MOST_POINTS and isinstance(method.optimizer, str)
 
 
-def pad_units(nets: Network) -> Network:
+def pad_units(nets: Network, least: int = 0) -> Network:
     """Small networks, widened to the next shared size."""
     (width,) = nets.hidden
-    extra = (0, next((size - width for size in SIZES if size >= width), 0))
+    extra = (0, next((size - width for size in SIZES if size >= max(width, least)), 0))
     if nets.activation not in STAYS_ZERO or not extra[1]:
         return nets
     (first, last), none = nets.layers, (0, 0)

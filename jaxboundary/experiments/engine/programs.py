@@ -1,7 +1,9 @@
 """The compiled programs that train a stack of runs at once."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache, partial, wraps
+from threading import Lock
 from typing import Any, NamedTuple
 
 import jax
@@ -27,6 +29,18 @@ SHARED = ("tanh", "relu")
 HOPS = "hops"
 
 
+def _shared(make: Callable[..., Program]) -> Callable[..., Program]:
+    """Cached under a lock. Two threads that each made the program would each compile it."""
+    lock, cached = Lock(), lru_cache(maxsize=64)(make)
+
+    @wraps(make)
+    def shared(*choices: Hashable) -> Program:
+        with lock:
+            return cached(*choices)
+
+    return shared
+
+
 class Carry(NamedTuple):
     """A run between two calls: its state, and its points' classes at the last two snapshots."""
 
@@ -34,7 +48,7 @@ class Carry(NamedTuple):
     trail: tuple[Array, Array]
 
 
-@lru_cache(maxsize=64)
+@_shared
 def starting(method: Method, devices: Devices) -> Program:
     """From ((networks, knobs), None) to each run's first State."""
     return jax.jit(
@@ -42,7 +56,7 @@ def starting(method: Method, devices: Devices) -> Program:
     )
 
 
-@lru_cache(maxsize=64)
+@_shared
 def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
     """From ((carries, problems), (gaps, activation)) to the next carries, and the snapshots.
 
@@ -84,7 +98,7 @@ def _names(problem: Problem) -> list[str]:
     return [HOPS, *(name for name in METRICS if problem.test or not name.startswith("test_"))]
 
 
-@lru_cache(maxsize=64)
+@_shared
 def drawing(lattice: Lattice, devices: Devices, one_kernel: bool) -> Program:
     """From (a flat stack of networks, activation) to their grids."""
 
