@@ -69,7 +69,8 @@ def suits_one_kernel(net: Network, points: int) -> bool:
         jax.__version_info__[:2] == (0, 10)
         and jax.default_backend() == "cpu"
         and len(net.hidden) <= 1
-        and net.inputs <= 2
+        and net.layers[0].w.shape[-1] <= 2  # One kernel has only slow general products.
+        and net.classes == 2
         and sum(net.hidden, 1) * points <= MOST_ACTIVATIONS
     )
 

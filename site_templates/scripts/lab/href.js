@@ -12,11 +12,3 @@ export function linkQuery(values) {
     })
     .join("&");
 }
-
-/**
- * @param {Record<string, unknown>} settings Under Python's names. Those left out take their defaults.
- * @param {number} [step]
- */
-export function labLink(settings, step) {
-  return `#lab?${linkQuery({ ...settings, step })}`;
-}
