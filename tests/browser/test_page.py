@@ -54,6 +54,14 @@ def test_the_first_screen_and_the_whole_site_are_within_their_budgets(visit, sit
     assert 0 < sum(len(gzip.compress((site / path).read_bytes())) for path in paths) <= 100_000
 
 
+def test_every_scrubber_is_long_enough_to_use_on_a_sideways_phone(visit):
+    page = visit(reduced_motion="reduce", **PHONE | {"size": (667, 375)})
+    page.evaluate("scrollBy(0, 5)")
+    page.wait_for_function("!document.querySelector('[data-body]')")
+    scrubbers = page.locator("[name=frame]:visible")
+    assert min(scrubbers.evaluate_all("(all) => all.map((one) => one.offsetWidth)")) >= 90
+
+
 def test_a_dark_phone_gets_the_whole_page_from_a_sub_path(visit, served):
     page = visit(url=served, color_scheme="dark", reduced_motion="reduce", **PHONE)
     check_figures(page, figure_names(page))
