@@ -79,9 +79,12 @@ def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
     """Each program's stacks, costliest first so that the cores end together."""
     batches = cache(_batches)
     programs: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
-    jobs = [_job(trial, batches) for trial in trials]
-    for job in sorted(_widened(jobs), key=lambda job: -job.parameters * job.points):
-        program, trial = (_kind(job), job.nets.hidden), job.trial
+    kinds: dict[Hashable, list[Job]] = defaultdict(list)
+    for job in (_job(trial, batches) for trial in trials):
+        kinds[_kind(job)].append(job)
+    jobs = [(kind, job) for kind, alike in kinds.items() for job in _widened(alike)]
+    for kind, job in sorted(jobs, key=lambda pair: -pair[1].parameters * pair[1].points):
+        program, trial = (kind, job.nets.hidden), job.trial
         shared = (trial.gaps.tobytes(), job.activation, trial.final_only, trial.lattice)
         programs[program][shared].append(job)
     return [_cut(list(alike.values()), devices) for alike in programs.values()]
@@ -95,24 +98,21 @@ def _kind(job: Job) -> Hashable:
 
 
 def _widened(jobs: list[Job]) -> list[Job]:
-    """Runs join the program of ones up to twice as wide, where that costs less than their own."""
-    small = {
-        id(job): _kind(job) for job in jobs if is_small(job.nets, job.data.weight.size, job.method)
-    }
-    work: dict[Hashable, Counter[int]] = defaultdict(Counter)
-    for job in (job for job in jobs if id(job) in small):
-        steps = len(job.trial) * int(job.trial.gaps.sum())
-        work[small[id(job)]][job.nets.hidden[0]] += steps * job.points
+    """Runs of one kind borrow a program up to twice as wide, where that costs less than theirs."""
+    first = jobs[0]
+    if not is_small(first.nets, first.data.weight.size, first.method):
+        return jobs
+    work = Counter[int]()
+    for job in jobs:
+        work[job.nets.hidden[0]] += len(job.trial) * int(job.trial.gaps.sum()) * job.points
 
     def widened(job: Job) -> Job:
-        (own,), others = job.nets.hidden, work[small[id(job)]]
-        wider = max(
-            (w for w in others if SIZES[0] < own < w <= min(2 * own, SIZES[-1])), default=own
-        )
-        cheap = others[own] * (wider - own) <= COMPILING
+        (own,) = job.nets.hidden
+        wider = max((w for w in work if SIZES[0] < own < w <= min(2 * own, SIZES[-1])), default=own)
+        cheap = work[own] * (wider - own) <= COMPILING
         return job._replace(nets=pad_units(job.nets, wider)) if cheap else job
 
-    return [widened(job) if id(job) in small else job for job in jobs]
+    return list(map(widened, jobs))
 
 
 def _cut(groups: list[list[Job]], devices: Devices) -> Workload:
