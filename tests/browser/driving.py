@@ -136,5 +136,10 @@ class Figure:
         return Path(event.value.path())
 
 
+def follow(figure, phrase):
+    figure.page.locator("a.case").get_by_text(phrase, exact=True).first.dispatch_event("click")
+    figure.settle()
+
+
 def as_number(text):
     return float(re.sub("[(),%]", "", text).replace("−", "-"))

@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import jaxboundary as jb
-from tests.browser.driving import PHONE, Figure, as_number
+from tests.browser.driving import PHONE, Figure, as_number, follow
 from tests.site.authoring import RUN
 
 PARAMETERS = ["W11", "W12", "b1", "W21", "W22", "b2", "w1", "w2", "b"]
@@ -22,11 +22,6 @@ CHECKED = "input[type=checkbox]:checked"
 @pytest.fixture
 def page(visit):
     return visit(reduced_motion="reduce")
-
-
-def follow(figure, phrase):
-    figure.page.locator("a.case").get_by_text(phrase, exact=True).first.dispatch_event("click")
-    figure.settle()
 
 
 def numbers(figure):

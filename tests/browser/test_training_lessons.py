@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import jaxboundary as jb
 from jaxboundary.experiments.toys import toy_sample
 from jaxboundary.plots.palette import LIGHT_CLASSES
-from tests.browser.driving import PHONE, Figure, as_number
+from tests.browser.driving import PHONE, Figure, as_number, follow
 from tests.site.authoring import text_of
 
 SWEEP = '+++\n[runs.grid]\ndataset = "moons"\nsteps = 100\n{}\n+++\n## Mine\n\n{}\n'
@@ -23,11 +23,6 @@ RATES = "learning_rate = [0.1, 0.3, 1]\n"
 @pytest.fixture
 def page(visit):
     return visit(reduced_motion="reduce")
-
-
-def follow(figure, phrase):
-    figure.page.locator("a.case").get_by_text(phrase, exact=True).first.dispatch_event("click")
-    figure.settle()
 
 
 def numbers(locator):
