@@ -1,6 +1,6 @@
 """`plot_loss`: the loss, or any other metric, against steps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib
@@ -56,16 +56,29 @@ def plot_loss(
     for each in series:
         if np.ndim(each[check_name("metric", metric, list(each))]) != 1:
             raise InputError(f"metric must be one number a frame, but {metric!r} is an array.")
-    ax = axes_or_new(ax, (5.6, 3.6))
+    return draw_curves(axes_or_new(ax, (5.6, 3.6)), courses, series, metric)
+
+
+def draw_curves(
+    ax: Axes,
+    courses: Sequence[Course],
+    series: Sequence[Mapping[str, Any]],
+    metric: str,
+    *,
+    joined: bool = False,
+) -> Axes:
+    """One metric of each course's `series`. If `joined`, a line runs through all its snapshots."""
+
+    def curve(course: Course, values: Floats, colour: Any) -> Line2D:
+        order = np.arange(len(course.steps)) if joined else course.steps
+        return draw_measured(ax, order, course.steps, values, colour)
+
     colours, named = style_courses(courses)
-    lines = [
-        draw_measured(ax, course.steps, course.steps, each[metric], colour)
-        for course, each, colour in zip(courses, series, colours, strict=True)
-    ]
+    lines = list(map(curve, courses, (each[metric] for each in series), colours))
     keys = [(lines[i], name) for i, name in named.items()]
     label = spell(metric)
     if len(courses) == 1 and (held_out := series[0].get(f"test_{metric}")) is not None:
-        line = draw_measured(ax, courses[0].steps, courses[0].steps, held_out, LIGHT.test)
+        line = curve(courses[0], held_out, LIGHT.test)
         line.set(marker="^", linestyle="--" if line.get_linestyle() == "-" else "", zorder=1.9)
         keys, label = [(lines[0], "training"), (line, "test")], metric
     is_loss = metric in ("loss", "test_loss")

@@ -10,12 +10,16 @@ from numpy.typing import NDArray
 from jaxboundary.core.arguments import checked_network
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.network import Network
+from jaxboundary.core.public import logits
+from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.engine.blocks import logits_in_blocks
 
 SURE = 1e-12
 """The least probability, which keeps logarithms finite."""
 OUTLIER_LABELS = np.array([1, -1])
+
+_logits = jit_in_haste(logits)
 
 
 class Answer(NamedTuple):
@@ -62,7 +66,7 @@ def gives_logits(model: Any, x: Floats) -> bool:
 
 def network_scores(net: Network, x: Floats) -> Floats:
     """`logits` on the host: (n,) for two classes, else (n, k)."""
-    return logits_in_blocks(checked_network(net), np.asarray(x))
+    return logits_in_blocks(checked_network(net), np.asarray(x), _logits)
 
 
 def ask(model: Any, x: Floats, *, as_logits: bool = False, brief: bool = False) -> Answer:

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from jaxboundary.data.points import Points
 from jaxboundary.experiments.model import Model
 from jaxboundary.plots.boundary import plot_boundary
-from jaxboundary.plots.curves import plot_loss
+from jaxboundary.plots.courses import as_courses
+from jaxboundary.plots.curves import draw_curves
 from jaxboundary.plots.sheet import final_score
 from jaxboundary.site.baking.paper import (
     LATTICE,
@@ -67,7 +68,7 @@ def moments(placed: Placed, frames: Sequence[int]) -> Axes:
 
 
 def end_and_loss(model: Model) -> Axes:
-    """A run's last boundary in its data's own units, and its loss curves."""
+    """A run's last boundary in its data's own units, and its loss curves as the page draws them."""
     names = model.points.class_names
     legend = min(len(names), (max(map(len, names)) + 4) * len(names) // 16)
     plane, chart = square_and_chart(ticks=True, lines=max(2, legend))
@@ -75,8 +76,7 @@ def end_and_loss(model: Model) -> Axes:
         plot_boundary(model, ax=plane, resolution=LATTICE.size)
     else:
         entitle(plane, final_score(model))
-    plot_loss(model, chart)
-    return chart
+    return draw_curves(chart, as_courses(model), [model.run.metrics], "loss", joined=True)
 
 
 def preview(model: Model) -> bytes:

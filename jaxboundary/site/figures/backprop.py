@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.public import gradients
+from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
@@ -25,6 +26,8 @@ PLACES = {
     "w1": (3.75, 2.15), "w2": (3.75, 1.0), "b": (4.5, 2.65),
 }  # fmt: skip
 WIRES = "x1-a1 x2-a1 x1-a2 x2-a2 b1-a1 b2-a2 a1-h1 a2-h2 h1-z h2-z b-z z-p p-l"
+
+_gradients = jit_in_haste(gradients)
 
 
 def facts(placed: Placed) -> Json:
@@ -59,7 +62,7 @@ def _work(placed: Placed, y: int) -> dict[str, float]:
     weights, x = np.array(placed.options["weights"], np.float64), placed.options["point"]
     rows = weights.reshape(3, 3).astype(np.float32)
     net = Network(tuple(Layer(part[:, 1:], part[:, 0]) for part in (rows[:2], rows[2:])))  # type: ignore[arg-type]
-    slopes = flat_weights(gradients(net, Dataset(np.float32([x]), np.float32([y]))))  # type: ignore[arg-type]
+    slopes = flat_weights(_gradients(net, Dataset(np.float32([x]), np.float32([y]))))  # type: ignore[arg-type]
     a, h, z = _forward(weights, placed)
     own = dict(zip(PARAMETERS, weights, strict=True))
     own |= {f"g{name}": slope for name, slope in zip(PARAMETERS, slopes, strict=True)}

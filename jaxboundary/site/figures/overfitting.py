@@ -1,16 +1,20 @@
 """Runs over the number of points and the weight decay, all tested on the same points."""
 
 from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 import jax
 import numpy as np
 from matplotlib.axes import Axes
 
+from jaxboundary.core.arguments import as_batch
+from jaxboundary.core.batches import Batch
 from jaxboundary.core.checks import InputError
-from jaxboundary.core.datasets import Dataset
-from jaxboundary.core.network import Network
-from jaxboundary.core.public import accuracy, loss
+from jaxboundary.core.features import features
+from jaxboundary.core.metrics import measure
+from jaxboundary.core.network import Network, scores
+from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.storage import Json
 from jaxboundary.site.baking.packing import pack_data, pack_run
@@ -62,14 +66,14 @@ def still(placed: Placed) -> Axes:
     return panels[0]
 
 
-@jax.jit
-def _tested(frames: Network, test: Dataset) -> dict[str, Any]:
-    def scores(net: Network) -> dict[str, Any]:
-        return {"test_loss": loss(net, test), "test_accuracy": accuracy(net, test)}
+@jit_in_haste
+@partial(jax.vmap, in_axes=(0, None))
+def _tested(net: Network, test: Batch) -> dict[str, Any]:
+    found = measure(scores(net, features(net.feature_map, test.x)), test)
+    return {f"test_{name}": found[name] for name in ("loss", "accuracy")}
 
-    return jax.vmap(scores)(frames)
 
-
+@lru_cache(maxsize=1)
 def _rows(placed: Placed) -> list[list[Model]]:
     """The runs by their number of points, and then by their decay.
 
@@ -83,10 +87,10 @@ def _rows(placed: Placed) -> list[list[Model]]:
     largest = models[-1].sample
     if largest.test is None:
         raise InputError("the overfitting figure needs runs that have test points.")
-    test, retested = largest.scaled(largest.test), []
+    test, retested = as_batch(largest.scaled(largest.test), len(largest.points.class_names)), []
     for model in models:
-        scores = jax.tree.map(np.asarray, _tested(model.run.params, test))
-        run = replace(model.run, metrics={**model.run.metrics, **scores})
+        tested = jax.device_get(_tested(model.run.params, test))
+        run = replace(model.run, metrics={**model.run.metrics, **tested})
         retested.append(replace(model, run=run, sample=replace(model.sample, test=largest.test)))
     return [retested[i : i + len(decays)] for i in range(0, len(models), len(decays))]
 

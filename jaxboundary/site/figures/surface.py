@@ -14,6 +14,7 @@ from jaxboundary.core.batches import Batch
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.loss import loss
 from jaxboundary.core.network import Layer, Network
+from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.core.step import Knobs, Method, State, begin, step
 from jaxboundary.data.points import Floats
 from jaxboundary.plots.palette import LIGHT
@@ -101,13 +102,13 @@ def _neuron(weights: Array) -> Network:
     return Network((Layer(weights[None], 0 * weights[:1]),), "linear")
 
 
-@jax.jit
+@jit_in_haste
 @partial(jax.vmap, in_axes=(0, None))
 def _losses(weights: Array, points: Batch) -> Array:
     return loss(_neuron(weights), points)
 
 
-@partial(jax.jit, static_argnums=4)
+@partial(jit_in_haste, static_argnums=4)
 @partial(jax.vmap, in_axes=(None, None, 0, 0, None))
 def _walks(points: Batch, start: Array, rate: Array, seed: Array, method: Method) -> Any:
     knobs = Knobs(rate, 0 * rate, 0 * rate, seed, jax.numpy.int32(STEPS))

@@ -1,15 +1,17 @@
 """Hidden units adding up."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.axes import Axes
 
-from jaxboundary.core.activations import nonlinearity
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.grid import EXTENT
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.boundary import draw_field
 from jaxboundary.plots.palette import LIGHT
+from jaxboundary.plots.subjects import network_scores
 from jaxboundary.site.baking.paper import draw_network, entitle, scores_of, squares
 from jaxboundary.site.baking.placed import Placed, run_chunks
 
@@ -40,14 +42,16 @@ def still(placed: Placed) -> Axes:
         title = words["units"]["still_sum" if model is first else "still_with"]
         title = title.format(activation=words["activations"].get(name, name))
         draw_network(ax, model.network, model.points, title)
-        _draw_curve(ax, name)
+        _draw_curve(ax, model.network)
     return panels[0]
 
 
-def _draw_curve(ax: Axes, activation: str) -> None:
+def _draw_curve(ax: Axes, net: Network) -> None:
     """The activation, in a box in the plane's corner."""
-    a = np.linspace(-2, 2, 21, dtype=np.float32)
-    h = np.clip(nonlinearity(activation).apply(a), -2, 2)  # type: ignore[arg-type]
+    # This network passes φ(x₁) on, and its shape is already compiled.
+    layers = (Layer(np.eye(*w.shape, dtype=w.dtype), 0 * b) for w, b in net.layers)  # type: ignore[arg-type]
+    a = np.linspace(-2, 2, 21)
+    h = network_scores(replace(net, layers=tuple(layers)), np.column_stack([a, a])).clip(-2, 2)
     corner, side = EXTENT[0], 0.7
     x, y = (corner + side * (0.5 + values / 4.6) for values in (a, h))
     box = corner + side * np.array([[0, 1, 1, 0], [0, 0, 1, 1]])

@@ -13,10 +13,11 @@ from jaxboundary.core.checks import InputError
 from jaxboundary.core.loss import point_loss
 from jaxboundary.core.metrics import METRICS
 from jaxboundary.core.network import Network
-from jaxboundary.experiments.engine.blocks import logits_in_blocks
+from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.settings import SETTINGS
+from jaxboundary.plots.subjects import network_scores
 from jaxboundary.site.baking.packing import flat_weights
 from jaxboundary.site.cache import digest
 from jaxboundary.site.mistakes import unknown
@@ -24,6 +25,8 @@ from jaxboundary.site.mistakes import unknown
 RECORDED = (*SETTINGS, *METRICS, "steps_to_solve", "diverged_at", "outcome")
 RISE = 1e-4
 """A smaller rise in the loss is rounding."""
+
+_point_loss = jit_in_haste(point_loss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +122,7 @@ class RunFacts:
         z = self._scores(self._network)
         points = self.model.points
         y = np.eye(len(points.class_names))[-len(z) :, points.y]
-        return float(np.max(np.asarray(jax.jit(point_loss)(z, y))))
+        return float(np.max(np.asarray(_point_loss(z, y))))
 
     @property
     def dead_units(self) -> int:
@@ -130,7 +133,7 @@ class RunFacts:
 
     def _scores(self, net: Network) -> Any:
         x = self.model.scale(self.model.points.x)
-        return logits_in_blocks(net, x).reshape(len(x), -1).T
+        return network_scores(net, x).reshape(len(x), -1).T
 
     def at(self, step: int) -> "RunFacts":
         """The same run at the last frame that is no later than `step`."""

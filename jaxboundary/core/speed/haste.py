@@ -1,0 +1,28 @@
+"""Programs that do so little work that their time goes on compiling."""
+
+from functools import cache
+from typing import Any
+
+import jax
+
+from jaxboundary.core.speed.hints import Program, is_known_option
+
+UNPOLISHED = {
+    "xla_backend_optimization_level": 0,
+    "xla_cpu_parallel_codegen_split_count": 1,
+    "xla_cpu_use_fusion_emitters": False,
+}
+
+
+def jit_in_haste(function: Program, **choices: Any) -> Program:
+    """`jax.jit`, for code that compiles several times sooner and runs a few times slower.
+
+    It cannot be nested in a jit.
+    """
+
+    @cache
+    def program() -> Program:
+        options = dict(filter(is_known_option, UNPOLISHED.items()))
+        return jax.jit(function, compiler_options=options, **choices)
+
+    return lambda *arguments: program()(*arguments)
