@@ -11,7 +11,11 @@ from jaxboundary.plots.palette import SHAPES, UNDECIDED, WASH
 from jaxboundary.site.knobs import LAB_RULES
 from jaxboundary.site.reading.userdata import MOST_TEST, MOST_TRAINING
 
+ARROW_SCALE = 0.25
+"""A plane's units to one unit of a lone neuron's weight."""
+
 RULES = {
+    "arrowScale": ARROW_SCALE,
     "edge": EXTENT[1],
     "solved": SOLVED,
     "rounding": ROUNDING,

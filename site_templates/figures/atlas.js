@@ -23,7 +23,7 @@ import { word } from "../scripts/words.js";
 export function atlasFigure(figure) {
   const { root } = figure;
   /** @type {{across: Axis, axes: Axis[], down: string}} */
-  const layout = JSON.parse(root.dataset.layout ?? "");
+  const layout = figure.facts.layout;
   const { across, axes } = layout;
   const wall = part(root, "wall");
   const overlay = input(root, "starts");

@@ -61,7 +61,7 @@ export function challengeFigure(figure) {
     plane.setData(data);
     const start = inHundredths([...net.weights]);
     set(start, true);
-    const tour = [start, JSON.parse(root.dataset.three ?? ""), "proof", [0, 0, 0]];
+    const tour = [start, figure.facts.three, "proof", [0, 0, 0]];
     figure.offer({ set, step: cycle(tour, set) });
   });
 }

@@ -15,7 +15,7 @@ export function compareFigure(figure) {
     cells.forEach((cell, i) => (cell.run = runs[i]));
     const painter = new CellPainter();
     const chart = options.chart ? new LossChart(part(root, "loss-chart")) : null;
-    const colours = JSON.parse(root.dataset.colours ?? "");
+    const { colours } = figure.facts;
     const steps = allSteps(runs);
     const timeline = new Timeline(root, () => {
       const step = steps[timeline.index];

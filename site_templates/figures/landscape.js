@@ -8,8 +8,8 @@ import { drawNote } from "../scripts/draw/marks.js";
 import { Relief } from "../scripts/draw/relief.js";
 import { cycle } from "../scripts/figure.js";
 import { decimal, grouped, nats } from "../scripts/format.js";
-import { descend, placeOf, surveyLoss } from "../scripts/descent.js";
-import { asStep } from "../scripts/model/runs.js";
+import { descend, placeOf } from "../scripts/descent.js";
+import { asStep, readLesson } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 
 /** Units of weight to one of a plane's, for the arrow keys. */
@@ -20,9 +20,9 @@ export function landscapeFigure(figure) {
   const { root } = figure;
   const { across, up, steps, rates } = figure.options;
   /** @type {{weights: number[], loss: number}} */
-  const bottom = JSON.parse(root.dataset.bottom ?? "");
-  void figure.requestRuns(([{ data, origin }]) => {
-    const terrain = surveyLoss(data, across, up);
+  const bottom = figure.facts.bottom;
+  void figure.request(["run-0", "terrain"], (chunk, terrain) => {
+    const [{ data, origin }] = readLesson(chunk);
     const player = new Player(figure);
     const [handle, slider] = [part(root, "start"), input(root, "rate")];
     let [start, rate] = [placeOf(origin), rates.walk];

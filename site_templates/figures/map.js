@@ -1,7 +1,7 @@
 // A sweep over two settings as a map, and the run that the reader points at.
 
 import { ARROW_KEYS } from "../scripts/controls/handle.js";
-import { clamp, fill, find, findAll, part } from "../scripts/dom.js";
+import { clamp, fill, find, findAll, nearest, part } from "../scripts/dom.js";
 import { LossChart } from "../scripts/draw/chart.js";
 import { showClasses } from "../scripts/draw/legend.js";
 import { drawLines, drawNote } from "../scripts/draw/marks.js";
@@ -105,12 +105,6 @@ export function mapFigure(figure) {
         choose(at ? sides.map(({ values }, axis) => nearest(values, at[axis])) : chunk.first),
     });
   });
-}
-
-/** @param {number[]} values @param {number} wanted */
-function nearest(values, wanted) {
-  const gaps = values.map((value) => Math.abs(value - wanted));
-  return gaps.indexOf(Math.min(...gaps));
 }
 
 /** A cell's four edges, towards its neighbours in the order of `ARROW_KEYS`. @param {Spot} spot */

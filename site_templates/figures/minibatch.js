@@ -6,8 +6,8 @@ import { LossMap, drawBottom, drawWalk } from "../scripts/draw/contours.js";
 import { drawDisc, drawLabel, drawNote } from "../scripts/draw/marks.js";
 import { nats } from "../scripts/format.js";
 import { batchIndices } from "../scripts/model/batches.js";
-import { descend, placeOf, surveyLoss } from "../scripts/descent.js";
-import { asStep } from "../scripts/model/runs.js";
+import { descend, placeOf } from "../scripts/descent.js";
+import { asStep, readLesson } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 
 const SHUFFLE = 0;
@@ -17,9 +17,10 @@ const COLOUR = 2;
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function minibatchFigure(figure) {
   const { root, options } = figure;
-  const { across, up, epochs, rate } = options;
-  const bottom = JSON.parse(root.dataset.bottom ?? "");
-  void figure.requestRuns(([{ data, origin }]) => {
+  const { up, epochs, rate } = options;
+  const { bottom } = figure.facts;
+  void figure.request(["run-0", "terrain"], (chunk, terrain) => {
+    const [{ data, origin }] = readLesson(chunk);
     const count = data.points.length;
     const player = new Player(figure);
     const choice = figure.choice("size", () => set({ size: size() }));
@@ -50,7 +51,7 @@ export function minibatchFigure(figure) {
         drawNote(surface, text, [towards[0] + 1, up[side]], { towards });
       }
     });
-    map.terrain = surveyLoss(data, across, up);
+    map.terrain = terrain;
     map.numbered = false;
     player.plane.over = () => {
       const { surface, radius } = player.plane;

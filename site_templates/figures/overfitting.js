@@ -1,7 +1,7 @@
 // Overfitting and its three cures: stopping early, more points, and weight decay.
 
 import { Player } from "../scripts/controls/player.js";
-import { button, fill, find, input, part } from "../scripts/dom.js";
+import { button, fill, find, input, nearest, part } from "../scripts/dom.js";
 import { drawDisc, drawLabel, drawLines, drawNote } from "../scripts/draw/marks.js";
 import { Surface } from "../scripts/draw/surface.js";
 import { cycle } from "../scripts/figure.js";
@@ -66,8 +66,7 @@ export function overfittingFigure(figure) {
     };
     /** @param {Case} wanted */
     const set = ({ n = options.n, decay: amount = decays[0], step, test = false }) => {
-      const gaps = counts.map((count) => Math.abs(count - n));
-      points.value = String(gaps.indexOf(Math.min(...gaps)));
+      points.value = String(nearest(counts, n));
       decay.value = String(Math.max(0, decays.indexOf(amount)));
       input(root, "test").checked = test;
       timeline.pause();

@@ -7,23 +7,11 @@ import { classColour, drawArrow, drawDisc, drawLabel, drawLines } from "../scrip
 import { Surface } from "../scripts/draw/surface.js";
 import { decimal, factor } from "../scripts/format.js";
 import { pullOf } from "../scripts/model/pulls.js";
-import { asStep } from "../scripts/model/runs.js";
+import { asStep, readLesson } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 
 /** @typedef {number[][]} Rope Its knots: the sum of the pulls so far, on b, w₁ and w₂. */
-
-/** Under this share of the longer rope, what is left over is called a balance. */
-const BALANCED = 0.02;
-
-/** Each class's rope. @param {import("../scripts/model/runs.js").Frame} frame @returns {Rope[]} */
-function ropesAt({ net, data }) {
-  const ropes = [[[0, 0, 0]], [[0, 0, 0]]];
-  for (const point of data.points) {
-    const rope = ropes[point.y];
-    rope.push(pullOf(net, [point]).map((pull, i) => endOf(rope)[i] + pull));
-  }
-  return ropes;
-}
+/** @typedef {{ropes: Rope[], balanced: boolean}} Tug Each class's rope, at one frame. */
 
 /** @param {Rope} rope */
 function endOf(rope) {
@@ -33,10 +21,12 @@ function endOf(rope) {
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function pullsFigure(figure) {
   const { root } = figure;
-  void figure.requestRuns(([run]) => {
+  void figure.request(["run-0", "ropes"], (chunk, /** @type {{frames: Tug[]}} */ { frames }) => {
+    const [run] = readLesson(chunk);
     const player = new Player(figure);
     const { plane } = player;
     const frame = () => player.frame ?? run.origin;
+    const tug = () => frames[player.timeline.index];
     plane.under = () =>
       run.data.points.forEach((point) => {
         const { x1, x2, y } = point;
@@ -48,14 +38,14 @@ export function pullsFigure(figure) {
     plane.over = () => {
       const { weights } = frame().net;
       drawWeightArrow(plane.surface, weights);
-      ropesAt(frame()).forEach((rope, y) => {
+      tug().ropes.forEach((rope, y) => {
         const colour = classColour(plane.surface, y);
         drawPull(plane.surface, weights, endOf(rope), { colour, width: 2.5 });
       });
     };
 
     // One scale for the whole run, so that a rope which shortens is seen to.
-    const knots = run.frames.flatMap(ropesAt).flat();
+    const knots = frames.flatMap(({ ropes }) => ropes.flat());
     const ranges = [0, 1, 2].map((i) => {
       const values = knots.map((knot) => knot[i]);
       return [Math.min(...values), Math.max(...values)];
@@ -63,7 +53,7 @@ export function pullsFigure(figure) {
     const charts = Object.entries({ "on-w": drawOnW, "on-b": drawOnB }).map(([name, draw]) => {
       const canvas = find(part(root, name), "canvas", HTMLCanvasElement);
       /** @type {Surface} */
-      const chart = new Surface(canvas, () => draw(chart, ropesAt(frame()), ranges));
+      const chart = new Surface(canvas, () => draw(chart, tug(), ranges));
       return chart;
     });
     player.onFrame = ({ net, data }) => {
@@ -85,8 +75,8 @@ function drawRope(surface, knots, y) {
   knots.slice(1).forEach((knot, i) => drawArrow(surface, knots[i], knot, stroke));
 }
 
-/** On equal scales, so that directions are those of the plane. @param {Surface} surface @param {Rope[]} ropes @param {number[][]} ranges */
-function drawOnW(surface, ropes, [, ...ranges]) {
+/** On equal scales, so that directions are those of the plane. @param {Surface} surface @param {Tug} tug @param {number[][]} ranges */
+function drawOnW(surface, { ropes, balanced }, [, ...ranges]) {
   const { colours, em, width, height } = surface;
   const unit = Math.min(
     (width - 9 * em) / (ranges[0][1] - ranges[0][0]),
@@ -99,7 +89,6 @@ function drawOnW(surface, ropes, [, ...ranges]) {
   const ends = ropes.map((rope) => endOf(rope).slice(1));
   const left = ends[0].map((own, axis) => own + ends[1][axis]);
   const sides = [[ends[0], left, ends[1]]];
-  const balanced = Math.hypot(...left) < BALANCED * Math.hypot(...ends[1]);
   if (!balanced) drawLines(surface, sides, { colour: colours.rule });
   ropes.forEach((rope, y) => {
     const knots = rope.map((knot) => knot.slice(1));
@@ -122,8 +111,8 @@ function drawOnW(surface, ropes, [, ...ranges]) {
   drawLabel(surface, text, left, { align: "left", shift: [0.6, 0.6], bold: true });
 }
 
-/** @param {Surface} surface @param {Rope[]} ropes @param {number[][]} ranges */
-function drawOnB(surface, ropes, [range]) {
+/** @param {Surface} surface @param {Tug} tug @param {number[][]} ranges */
+function drawOnB(surface, { ropes }, [range]) {
   const { colours, em } = surface;
   const reach = Math.max(...range.map(Math.abs));
   surface.map([-reach, reach], [-2, 1], [4, 0, 4, 0]);

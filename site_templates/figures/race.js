@@ -5,68 +5,51 @@ import { fill, part } from "../scripts/dom.js";
 import { LossMap, contourAt, drawWalk } from "../scripts/draw/contours.js";
 import { drawLines, drawNote } from "../scripts/draw/marks.js";
 import { grouped } from "../scripts/format.js";
-import { descend, narrowed, placeOf, surveyLoss } from "../scripts/descent.js";
 import { asStep } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
 
-const RUNNERS = ["gd", "momentum", "adam"];
-/** How long a race may last, and how long a runner is watched to see that it stays. */
-const [MOST_STEPS, WATCHED_STEPS] = [150, 200];
-/** A narrow ravine needs a fine lattice. */
-const LATTICE = 101;
+/**
+ * @typedef {object} Course A ravine, as site/figures/race.py packs it.
+ * @property {import("../scripts/draw/contours.js").Terrain} terrain
+ * @property {number[]} bottom
+ * @property {number} finish The loss at the finish line.
+ * @property {Record<string, {optimizer: string, rate: number, arrived: boolean, places: number[][]}[]>} paces
+ */
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function raceFigure(figure) {
-  const { root, options } = figure;
-  const race = JSON.parse(root.dataset.race ?? "");
-  const finishLoss = race.bottom.loss + race.near;
-  void figure.requestRuns(([{ data, origin }]) => {
-    /** @type {Record<string, {terrain: import("../scripts/descent.js").Terrain, ring: number[][][]}>} */
-    const courses = {};
+  const { root } = figure;
+  void figure.request(["courses"], (/** @type {Record<string, Course>} */ courses) => {
     const ravine = figure.choice("ravine", () => restart());
     const pace = figure.choice("pace", () => restart());
-    const timeline = new Timeline(root, () => lanes.forEach(({ map }) => map.surface.redraw()));
+    const lanes = () => courses[ravine.get()].paces[pace.get()];
+    const timeline = new Timeline(root, () => maps.forEach(({ surface }) => surface.redraw()));
+    /** @type {number[][][]} */
+    let ring = [];
 
-    const lanes = RUNNERS.map((optimizer, i) => {
+    const maps = lanes().map(({ optimizer }, i) => {
       const map = new LossMap(part(root, optimizer), (surface) => {
-        const { places, arrival } = lanes[i];
+        const { places, arrived, rate } = lanes()[i];
         const now = Math.min(timeline.index, places.length - 1);
-        drawLines(surface, courses[ravine.get()].ring, { colour: surface.colours.ink });
-        const towards = [
-          race.bottom.weights[0] + 3,
-          race.bottom.weights[1] / race[ravine.get()].times,
-        ];
-        if (i === 0) drawNote(surface, word("race.finish"), [Infinity, -Infinity], { towards });
+        const [w1, w2] = courses[ravine.get()].bottom;
+        drawLines(surface, ring, { colour: surface.colours.ink });
+        if (i === 0)
+          drawNote(surface, word("race.finish"), [Infinity, -Infinity], { towards: [w1 + 3, w2] });
         drawWalk(surface, places, now, surface.colours.classes[2 + i]);
-        const state = now === arrival ? "arrived" : now === MOST_STEPS ? "lost" : "running";
-        const text = word(`race.${state}`, { count: now });
-        drawNote(surface, text, [Infinity, Infinity]);
-        fill(part(root, optimizer), { state: text });
+        const end = now < places.length - 1 ? "running" : arrived ? "arrived" : "lost";
+        const state = word(`race.${end}`, { count: now });
+        drawNote(surface, state, [Infinity, Infinity]);
+        fill(part(root, optimizer), { state, rate: word("race.rate", { rate: grouped(rate) }) });
       });
       map.numbered = false;
-      return { optimizer, map, places: [[0, 0]], arrival: 0 };
+      return map;
     });
 
     const restart = (step = Infinity) => {
-      const best = race[ravine.get()];
-      const points = narrowed(data, best.times);
-      if (!(ravine.get() in courses)) {
-        const up = options.up.map((/** @type {number} */ end) => end / Math.sqrt(best.times));
-        const terrain = surveyLoss(points, options.across, up, LATTICE);
-        courses[ravine.get()] = { terrain, ring: contourAt(terrain, finishLoss) };
-      }
-      const [w1, w2] = placeOf(origin);
-      for (const lane of lanes) {
-        const { optimizer } = lane;
-        const rate = Number(pace.get()) * best[optimizer].rate;
-        const recipe = { optimizer, learning_rate: rate };
-        const { frames } = descend(points, [w1, w2 / best.times], recipe, WATCHED_STEPS);
-        lane.arrival = frames.findLastIndex(({ loss }) => loss > finishLoss) + 1;
-        lane.places = frames.slice(0, Math.min(lane.arrival, MOST_STEPS) + 1).map(placeOf);
-        lane.map.terrain = courses[ravine.get()].terrain;
-        fill(part(root, optimizer), { rate: word("race.rate", { rate: grouped(rate) }) });
-      }
-      const length = Math.max(...lanes.map(({ places }) => places.length));
+      const { terrain, finish } = courses[ravine.get()];
+      ring = contourAt(terrain, finish);
+      for (const map of maps) map.terrain = terrain;
+      const length = Math.max(...lanes().map(({ places }) => places.length));
       timeline.pause();
       timeline.setSteps([...Array(length).keys()], step);
     };

@@ -13,13 +13,9 @@ import { Plane } from "../scripts/draw/plane.js";
 
 /** @typedef {import("../scripts/model/datasets.js").Place} Place */
 
-/** The plane's units to one unit of weight. */
-const ARROW_SCALE = 0.2;
-
-/** @param {import("../scripts/draw/surface.js").Surface} surface @param {number[][]} arrows */
-function drawArrows(surface, arrows) {
-  arrows.forEach((arrow, y) => {
-    const tip = arrow.map((weight) => ARROW_SCALE * weight);
+/** @param {import("../scripts/draw/surface.js").Surface} surface @param {number[][]} tips */
+function drawArrows(surface, tips) {
+  tips.forEach((tip, y) => {
     drawArrow(surface, [0, 0], tip, { colour: surface.colours.classes[y], width: 3 });
     const [x1, x2] = tip.map((part) => part * (1 + 0.13 / Math.hypot(...tip)));
     drawPoints(surface, [{ x1, x2, y }], 0.45 * surface.em);
@@ -63,12 +59,12 @@ export function softmaxFigure(figure) {
       show();
     };
     const truth = figure.choice("truth", show);
-    plane.over = () => drawArrows(plane.surface, arrows);
+    plane.over = () => drawArrows(plane.surface, figure.facts.tips);
     addHandle(plane, "probe", () => probe, move);
     plane.setData({ ...readDataset(chunk), points: [] });
     plane.show(net);
     move({ ...probe, truth: 1 });
-    const tips = arrows.map(([w1, w2]) => ({ x1: w1 / 10, x2: w2 / 10 }));
-    figure.offer({ set: move, step: cycle([probe, ...tips.reverse(), { x1: 0, x2: 0 }], move) });
+    const along = arrows.map(([w1, w2]) => ({ x1: w1 / 10, x2: w2 / 10 }));
+    figure.offer({ set: move, step: cycle([probe, ...along.reverse(), { x1: 0, x2: 0 }], move) });
   });
 }

@@ -5,20 +5,17 @@ import { fill, findAll } from "../scripts/dom.js";
 import { drawLabel, drawNote } from "../scripts/draw/marks.js";
 import { lineOf } from "../scripts/draw/arrow.js";
 import { decimal } from "../scripts/format.js";
-import { chancesAt, gradient, scoreAt } from "../scripts/model/networks.js";
-import { pointLoss } from "../scripts/model/numerics.js";
-import { asStep } from "../scripts/model/runs.js";
+import { asStep, readLesson } from "../scripts/model/runs.js";
 import { word } from "../scripts/words.js";
-
-/** (w₁, w₂, b). @param {Float64Array} weights */
-const inTableOrder = ([b, w1, w2]) => [w1, w2, b];
 
 /** @param {import("../scripts/figure.js").Figure} figure */
 export function tableFigure(figure) {
   const { form } = figure;
-  void figure.requestRuns(([run]) => {
+  void figure.request(["run-0", "cells"], (chunk, /** @type {{steps: number[][]}} */ { steps }) => {
+    const [run] = readLesson(chunk);
     const { points } = run.data;
-    const rows = findAll(form, "tbody tr, tfoot tr");
+    const rows = findAll(form, "tbody tr");
+    const cells = findAll(form, "[data-cell]");
     const player = new Player(figure);
     const { surface } = player.plane;
     // The ghost is always one step ahead, so its dashed line is where the table's step leads.
@@ -35,20 +32,8 @@ export function tableFigure(figure) {
         drawNote(surface, word("worked.next"), [towards[0] + 0.6, towards[1] - 0.4], { towards });
     };
 
-    player.onFrame = ({ net, step, loss }) => {
-      const table = [
-        ...points.map((point) => {
-          const z = scoreAt(net, point);
-          const slopes = inTableOrder(gradient(net, [point]));
-          return [z, chancesAt(net, point)[1], pointLoss(z, point.y), ...slopes];
-        }),
-        [loss, ...inTableOrder(gradient(net, points))],
-        inTableOrder(net.weights),
-        inTableOrder(ahead[step].net.weights),
-      ];
-      rows.forEach((row, i) =>
-        findAll(row, "[data-cell]").forEach((cell, k) => (cell.textContent = decimal(table[i][k]))),
-      );
+    player.onFrame = ({ step }) => {
+      cells.forEach((cell, i) => (cell.textContent = decimal(steps[step][i])));
       fill(form, { now: String(step), next: String(step + 1) });
     };
     const shown = { ...run, frames: run.frames.slice(0, -1) };

@@ -96,3 +96,9 @@ export function prefersStillness() {
 export function clamp(value, low, high) {
   return Math.min(high, Math.max(low, value));
 }
+
+/** The index of the closest of these values. @param {number[]} values @param {number} wanted */
+export function nearest(values, wanted) {
+  const gaps = values.map((value) => Math.abs(value - wanted));
+  return gaps.indexOf(Math.min(...gaps));
+}

@@ -21,6 +21,8 @@ export class Figure {
   waiting = null;
   /** @type {Record<string, any>} What the section, or else the figure's template, chose. */
   options = {};
+  /** @type {any} What its module in `site/figures/` measured. */
+  facts = {};
   /** @type {string[]} The names of this copy's chunks. */
   chunks = [];
   /** @type {import("./chunks.js").Loader} */
@@ -45,7 +47,8 @@ export class Figure {
     const bodiless = () => this.root.querySelector("[data-body]");
     const loadScript = async () => await import(`../figures/${figure}.js`);
     const load = () => Promise.all([loadScript(), loadChunk(kit), bodiless() && loadBodies()]);
-    return this.attempt(load, ([script, { chunks, options }]) => {
+    return this.attempt(load, ([script, { chunks, options, facts }]) => {
+      this.facts = facts;
       this.options = structuredClone(options);
       this.chunks = Object.keys(chunks);
       this.load = (name) => loadChunk(chunks[name]);

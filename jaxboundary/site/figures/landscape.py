@@ -8,7 +8,9 @@ from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import entitle, squares
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.figures.surface import Walk, draw_walk, surface_of
+from jaxboundary.site.figures.surface import Walk, draw_walk, run_and_terrain, surface_of
+
+data = run_and_terrain
 
 
 def facts(placed: Placed) -> Json:

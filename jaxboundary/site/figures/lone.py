@@ -11,10 +11,9 @@ from jaxboundary.plots.drawing import sigmoid
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.plots.subjects import network_scores
 from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.rules import ARROW_SCALE
 
 SCORES = np.linspace(-6, 6, 121)
-ARROW_SCALE = 0.25
-"""A plane's units to one unit of weight."""
 
 
 def lone_run(placed: Placed) -> Model:

@@ -8,8 +8,9 @@ from jaxboundary.core.step import Method
 from jaxboundary.experiments.storage import Json
 from jaxboundary.site.baking.paper import charts, entitle
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.figures.surface import Walk, draw_walk, surface_of
+from jaxboundary.site.figures.surface import Walk, draw_walk, run_and_terrain, surface_of
 
+data = run_and_terrain
 SHUFFLES = 20
 
 

@@ -8,7 +8,8 @@ from jaxboundary.plots.drawing import CLASS_COLOURS
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import annotate, draw_network, squares
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.figures.lone import ARROW_SCALE, draw_arrow, draw_weights, lone_run, slopes_of
+from jaxboundary.site.figures.lone import draw_arrow, draw_weights, lone_run, slopes_of
+from jaxboundary.site.rules import ARROW_SCALE
 
 
 def still(placed: Placed) -> Axes:

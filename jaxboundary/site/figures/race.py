@@ -1,6 +1,7 @@
 """Three optimisers in a ravine, each at its best rate."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,9 +11,29 @@ from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT_CLASSES
 from jaxboundary.site.baking.paper import charts, entitle
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.figures.surface import NEAR, RATES, Surface, draw_walk, surface_of
+from jaxboundary.site.figures.surface import LATEST, NEAR, RATES, Surface, draw_walk, surface_of
 
 RUNNERS = ("gd", "momentum", "adam")
+PACES = (0.5, 1, 2)
+"""The multiples of its best rate that the reader may give each runner."""
+TERRAIN_SIDE = 101
+"""A narrow ravine needs a fine lattice."""
+
+
+def data(placed: Placed) -> dict[str, Json]:
+    """Each ravine, and every race down it."""
+    known, courses = facts(placed), {}
+    (w1, w2), lowest = known["bottom"]["weights"], known["bottom"]["loss"]
+    for name, times in _ravines(placed).items():
+        surface = surface_of(placed).narrowed(times)
+        runners = [_lanes(surface, own, known[name][own]["rate"], lowest) for own in RUNNERS]
+        courses[name] = {
+            "terrain": surface.terrain(*_ranges(placed, times), TERRAIN_SIDE),
+            "bottom": [w1, w2 / times],
+            "finish": lowest + NEAR,
+            "paces": dict(zip(map(str, PACES), zip(*runners, strict=True), strict=True)),
+        }
+    return {"courses": courses}
 
 
 def facts(placed: Placed) -> Json:
@@ -20,7 +41,7 @@ def facts(placed: Placed) -> Json:
     wide = surface_of(placed)
     bottom = wide.bottom()
     result: dict[str, Any] = {"bottom": bottom, "near": NEAR, "rates": len(RATES)}
-    for name, times in [("wide", 1), ("narrow", placed.options["narrower"])]:
+    for name, times in _ravines(placed).items():
         runners = {own: _best(wide.narrowed(times), own, bottom["loss"]) for own in RUNNERS}
         result[name] = {"times": times} | runners
     return result
@@ -28,21 +49,38 @@ def facts(placed: Placed) -> Json:
 
 def still(placed: Placed) -> Axes:
     """Each optimiser's way down the narrow ravine."""
-    options, words, panels = placed.options, placed.words["race"], charts(len(RUNNERS))
+    times, words, panels = placed.options["narrower"], placed.words["race"], charts(len(RUNNERS))
     wide = surface_of(placed)
-    surface, lowest = wide.narrowed(options["narrower"]), wide.bottom()["loss"]
+    surface, lowest = wide.narrowed(times), wide.bottom()["loss"]
     for ax, name, colour in zip(panels, RUNNERS, LIGHT_CLASSES[2:], strict=False):
         best = _best(surface, name, lowest)
         [walk] = surface.walks(Method(name), [best["rate"]])
-        surface.draw(
-            ax, options["across"], [end / math.sqrt(options["narrower"]) for end in options["up"]]
-        )
+        surface.draw(ax, *_ranges(placed, times))
         draw_walk(ax, walk.weights[: best["steps"] and best["steps"] + 1], colour)
         entitle(ax, words["panel"].format(name=words["names"][name], **best))
     return panels[0]
+
+
+def _ravines(placed: Placed) -> dict[str, float]:
+    return {"wide": 1, "narrow": placed.options["narrower"]}
+
+
+def _ranges(placed: Placed, times: float) -> tuple[Sequence[float], Sequence[float]]:
+    return placed.options["across"], [end / math.sqrt(times) for end in placed.options["up"]]
 
 
 def _best(surface: Surface, optimizer: str, lowest: float) -> dict[str, Any]:
     arrivals = [walk.arrival(lowest) for walk in surface.walks(Method(optimizer), RATES)]
     tries = [{"rate": rate, "steps": steps} for rate, steps in zip(RATES, arrivals, strict=True)]
     return min(tries, key=lambda one: math.inf if one["steps"] is None else one["steps"])
+
+
+def _lanes(surface: Surface, optimizer: str, best: float, lowest: float) -> list[Json]:
+    """At each pace, its places until it arrives, or until it is too late to."""
+    rates, lanes = [pace * best for pace in PACES], []
+    for rate, walk in zip(rates, surface.walks(Method(optimizer), rates), strict=True):
+        arrival = walk.arrival(lowest)
+        places = walk.weights[: (LATEST if arrival is None else arrival) + 1].astype(float).round(3)
+        lane = {"optimizer": optimizer, "rate": rate, "arrived": arrival is not None}
+        lanes.append(lane | {"places": places.tolist()})
+    return lanes

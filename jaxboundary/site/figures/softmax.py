@@ -24,6 +24,11 @@ def data(placed: Placed) -> dict[str, Json]:
     return {"plane": pack_data(Sample(_tips(placed), None, UNSCALED))}
 
 
+def facts(placed: Placed) -> Json:
+    """Where each arrow ends."""
+    return {"tips": (ARROW_SCALE * np.array(placed.options["arrows"])).tolist()}
+
+
 def still(placed: Placed) -> Axes:
     """The arrows, and the probabilities at the probe."""
     arrows: Floats = np.array(placed.options["arrows"], np.float64)

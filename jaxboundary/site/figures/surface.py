@@ -17,9 +17,11 @@ from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.core.step import Knobs, Method, State, begin, step
 from jaxboundary.data.points import Floats
+from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT
+from jaxboundary.site.baking.packing import pack_floats
 from jaxboundary.site.baking.paper import label_chart
-from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.baking.placed import Placed, run_chunks
 from jaxboundary.site.figures.lone import lone_run
 
 STEPS = 200
@@ -27,6 +29,8 @@ RATES = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 30, 4
 """Those that each optimiser may choose from. A call takes at most this many walks."""
 NEAR = 0.01
 """A walk has arrived once its loss stays within this of the lowest."""
+LATEST = 150
+"""The last step at which a walk may arrive, so that it is then seen to stay."""
 LEVELS = np.arange(0.2, 4, 0.2)
 SIDE = 48
 """Samples along each side of a still's map."""
@@ -41,7 +45,7 @@ class Walk(NamedTuple):
     def arrival(self, lowest: float) -> int | None:
         """The step from which the loss stays near the lowest, if there is one."""
         arrived = int(np.max(np.flatnonzero(self.losses > lowest + NEAR), initial=-1)) + 1
-        return arrived if arrived <= STEPS * 3 // 4 else None
+        return arrived if arrived <= LATEST else None
 
 
 class Surface(NamedTuple):
@@ -73,11 +77,22 @@ class Surface(NamedTuple):
         points = self.points._replace(x=self.points.x * stretch[:, None])
         return Surface(points, self.start / stretch)
 
+    def survey(
+        self, across: Sequence[float], up: Sequence[float], side: int
+    ) -> tuple[Sequence[Floats], Floats]:
+        """A square lattice over these ranges of the weights, and the loss on it."""
+        grid = np.meshgrid(*(np.linspace(low, high, side) for low, high in (across, up)))
+        places = np.stack(grid, axis=-1).reshape(-1, 2).astype(np.float32)
+        return grid, np.asarray(_losses(places, self.points)).reshape(side, side)
+
+    def terrain(self, across: Sequence[float], up: Sequence[float], side: int = 73) -> Json:
+        """The survey, as `scripts/draw/contours.js` reads it."""
+        losses = pack_floats(self.survey(across, up, side)[1], 3)
+        return {"size": side, "across": across, "up": up, "losses": losses}
+
     def draw(self, ax: Axes, across: Sequence[float], up: Sequence[float]) -> None:
         """Contours of the loss over these ranges of the weights."""
-        grid = np.meshgrid(*(np.linspace(low, high, SIDE) for low, high in (across, up)))
-        places = np.stack(grid, axis=-1).reshape(-1, 2).astype(np.float32)
-        losses = np.asarray(_losses(places, self.points)).reshape(SIDE, SIDE)
+        grid, losses = self.survey(across, up, SIDE)
         ax.contour(*grid, losses, LEVELS, colors=LIGHT.muted, linewidths=0.5, alpha=0.6)
         ax.set(xlim=across, ylim=up)
         label_chart(ax, "w₁", "w₂")
@@ -90,6 +105,12 @@ def surface_of(placed: Placed) -> Surface:
     x, y = model.scale(model.points.x), model.points.y
     data = Dataset(*(np.asarray(values, np.float32) for values in (x, y)))  # type: ignore[arg-type]
     return Surface(as_batch(data, 2), np.asarray(net.layers[0].w[0]))
+
+
+def run_and_terrain(placed: Placed) -> dict[str, Json]:
+    """The chunks of a figure whose script takes walks of its own."""
+    terrain = surface_of(placed).terrain(placed.options["across"], placed.options["up"])
+    return run_chunks(placed) | {"terrain": terrain}
 
 
 def draw_walk(ax: Axes, weights: Floats, colour: str = LIGHT.ink) -> None:

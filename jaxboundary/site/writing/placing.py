@@ -30,7 +30,7 @@ TEXTS = ("caption", "try", "alt")
 UNSENT = (*TEXTS, "id", "still", "run", "runs")
 """The options that reach neither a figure's Python nor its script."""
 KIT = "KIT-TO-COME"
-"""Stands for the name of the chunk that holds a figure's options, and the names of its data."""
+"""Stands for the name of the chunk that holds a figure's options, facts and data's names."""
 BODY = re.compile(r"<!--body ([\w-]+)-->(.*?)<!--/body-->", re.DOTALL)
 
 
@@ -98,7 +98,7 @@ class Figures:
             "run": next(iter(sweeps[0])) if sweeps else None,
             "runs": sweeps[0] if len(sweeps) == 1 else [run for s in sweeps for run in s],
             "options": options,
-            "shown": baked.facts(),
+            "shown": (facts := baked.facts()),
             "texts": {key: self._text(key, options[key]) for key in TEXTS if key in options},
             "kit": KIT,
             "still": lambda: options.get("still") or self._still(baked),
@@ -107,7 +107,7 @@ class Figures:
         html = template.render({**variables, **own})
         if KIT in html:
             plain = {k: v for k, v in options.items() if k not in UNSENT and not _holds_runs(v)}
-            kit = self._add_chunk(as_json({"chunks": chunks, "options": plain}))
+            kit = self._add_chunk(as_json({"chunks": chunks, "options": plain, "facts": facts}))
             copy.chunks.insert(0, kit)
             html = html.replace(KIT, kit)
         return Markup(self.assets.link_html(html, Path(template.filename or "")))

@@ -2,12 +2,12 @@
 
 import { addHandle } from "../controls/handle.js";
 import { clamp } from "../dom.js";
+import { RULES } from "../model/rules.js";
 import { drawArrow, drawDisc, drawLabel } from "./marks.js";
 
 /** @typedef {import("./surface.js").Surface} Surface */
 
-/** The plane's units to one unit of weight. */
-export const ARROW_SCALE = 0.25;
+const ARROW_SCALE = RULES.arrowScale;
 /** An arrow is to that scale up to the first length, and never reaches the second. */
 const [TRUE_REACH, FULL_REACH] = [0.96, 1.16];
 const SHORTEST_NAMED = 0.12;
@@ -25,7 +25,7 @@ function scaleFor(weights) {
 }
 
 /** Where the arrow ends. @param {ArrayLike<number>} weights (b, w₁, w₂) */
-export function tipOf(weights, scale = scaleFor(weights)) {
+function tipOf(weights, scale = scaleFor(weights)) {
   return [scale * weights[1], scale * weights[2]];
 }
 

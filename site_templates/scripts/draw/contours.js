@@ -2,19 +2,32 @@
 
 import { find } from "../dom.js";
 import { grouped } from "../format.js";
-import { weightsAt } from "../descent.js";
 import { traceBoundary } from "../model/field.js";
 import { drawDisc, drawLabel, drawLines } from "./marks.js";
 import { Surface, blankCanvas, contextOf } from "./surface.js";
 import { drawTicks, roundTicks } from "./ticks.js";
 
-/** @typedef {import("../descent.js").Terrain} Terrain */
+/**
+ * @typedef {object} Terrain The loss on a square lattice. The column follows w₁ and the row w₂.
+ * @property {number} size
+ * @property {Float32Array} losses
+ * @property {number[]} across The range of w₁.
+ * @property {number[]} up The range of w₂.
+ */
 
 /** Evenly spaced, so that crowded contours mean a steep slope. */
 export const LEVELS = Array.from({ length: 19 }, (_, i) => (i + 1) / 5);
 const NUMBERED_LEVELS = [0.4, 0.6, 1, 2];
 /** How far across the map the contours' numbers stand. */
 const NUMBERS_AT = 0.72;
+
+/** (w₁, w₂) at a place on the lattice. @param {Terrain} terrain @param {number} column @param {number} row */
+export function weightsAt({ size, across, up }, column, row) {
+  return [
+    across[0] + (column / (size - 1)) * (across[1] - across[0]),
+    up[0] + (row / (size - 1)) * (up[1] - up[0]),
+  ];
+}
 
 /** The lines along which the loss is `level`, in weights. @param {Terrain} terrain @param {number} level */
 export function contourAt(terrain, level) {

@@ -1,12 +1,11 @@
 // The loss over two weights as a solid hill, seen from above and to one side.
 
 import { find } from "../dom.js";
-import { weightsAt } from "../descent.js";
-import { LEVELS, contourAt, groundShade } from "./contours.js";
+import { LEVELS, contourAt, groundShade, weightsAt } from "./contours.js";
 import { drawLabel, drawLines } from "./marks.js";
 import { Surface, blankCanvas, contextOf } from "./surface.js";
 
-/** @typedef {import("../descent.js").Terrain} Terrain */
+/** @typedef {import("./contours.js").Terrain} Terrain */
 
 /** How far the view is turned from the map's, in radians. Far enough to look up the valley. */
 const TURN = 1.12;

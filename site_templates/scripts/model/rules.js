@@ -1,5 +1,6 @@
 /**
  * @typedef {object} Rules The definitions and limits that Python owns.
+ * @property {number} arrowScale A plane's units to one unit of a lone neuron's weight.
  * @property {number} edge A plane runs from −edge to edge, in scaled units.
  * @property {number} solved The mean of the classes' training accuracies that counts as solved.
  * @property {number} rounding The slack in that comparison.
