@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from jaxboundary.core.checks import InputError
 
@@ -43,13 +43,8 @@ def _unnamed(names: Sequence[str]) -> bool:
     return tuple(names) in (numbered_names(len(names)), tuple(map(str, range(len(names)))))
 
 
-def as_features(x: ArrayLike, columns: int | None = None) -> Floats:
-    """A float64 copy of `x`, which must be a table of finite numbers or times."""
-    return read_features(x, columns)[0]
-
-
 def read_features(x: Any, columns: int | None = None) -> tuple[Floats, tuple[str, ...]]:
-    """`as_features`, and for each column the NumPy type of time that it counts, or ""."""
+    """A float64 copy of `x`, and for each column the NumPy type of time that it counts, or ""."""
     try:
         is_frame = hasattr(x, "columns")
         x = x if is_frame else np.asarray(x)
@@ -66,7 +61,10 @@ def read_features(x: Any, columns: int | None = None) -> tuple[Floats, tuple[str
         raise InputError(f"x must be a table of numbers, but: {error}.") from None
     if not (finite := np.isfinite(table)).all():
         row, column = np.argwhere(~finite)[0]
-        raise InputError(f"x must be finite, but x[{row}, {column}] is {table[row, column]}.")
+        raise InputError(
+            f"x must be finite, but x[{row}, {column}] is {table[row, column]}. Drop or fill such "
+            f"rows: there are {np.sum(~finite.all(axis=1)):,}."
+        )
     return table, units
 
 

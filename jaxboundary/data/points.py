@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.data.features import Floats as Floats
-from jaxboundary.data.features import as_features as as_features
 from jaxboundary.data.features import (
     column_order,
     folded,
@@ -105,7 +105,7 @@ PointsLike = Points | tuple[ArrayLike, ArrayLike]
 
 
 def features_like(x: ArrayLike | Points, points: Points) -> Floats:
-    """`as_features`, with named columns in the order, and times in the units, of `points`."""
+    """`x` in float64, with named columns in the order, and times in the units, of `points`."""
     wanted = points.feature_names
     names = x.feature_names if isinstance(x, Points) else _column_names(x)
     order = column_order(names, wanted) if names else None
@@ -175,10 +175,16 @@ def _check_positive(x: Floats, log: Sequence[bool], names: Sequence[str]) -> Non
 
 def _pair(data: object) -> tuple[ArrayLike, NDArray[Any]]:
     if not (isinstance(data, tuple | list) and len(data) == 2) or data[1] is None:
-        raise InputError("data must be Points, or features x together with their labels y.")
+        given = data[0] if isinstance(data, tuple) and len(data) == 2 else data
+        found = repr(given) if np.isscalar(given) else f"one {type(given).__name__}"
+        hint = " Get points with jb.read_points or jb.make_dataset." * isinstance(given, str | Path)
+        raise InputError(
+            "a set of points must be Points, or features x together with their labels y, but is "
+            f"{found} alone.{hint}"
+        )
     y = np.asarray(data[1])
     if y.ndim != 1:
-        raise InputError(f"y must have shape (n,), but has {y.shape}.")
+        raise InputError(f"y must have shape (n,), a label for each point, but has {y.shape}.")
     if y.dtype == object:
         gaps = np.array([not isinstance(v, str | int | float | np.generic) or v != v for v in y])
     else:

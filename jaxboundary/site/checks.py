@@ -106,7 +106,7 @@ class Survey:
         with template_mistakes(Place(self.library.path(name))):
             source, file, _ = self.library.get_source(environment, name)
             environment.get_template(name)
-            return source, mentions_in(environment, source, name, file)
+            return source, mentions_in(source, name, file)
 
     def _follow(self, found: Mentions, section: str, file: Path, line: int = 0) -> None:
         for name, fact, own_line, certain in found.facts:
@@ -157,7 +157,7 @@ class Survey:
 
     def _expression(self, expression: str, section: str, place: Place) -> None:
         with template_mistakes(place):
-            found = mentions_in(self.page.environment, f"{{{{ {expression} }}}}", None, None)
+            found = mentions_in(f"{{{{ {expression} }}}}")
         for variable in found.variables.keys() - self.page.environment.globals.keys():
             raise MistakeError(
                 place, f"{variable!r} is undefined. Runs and facts begin with facts."

@@ -1,6 +1,7 @@
 """An author's mistake becomes one message that names the file and the line."""
 
 import inspect
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,7 +57,9 @@ def template_mistakes(place: Place) -> Iterator[None]:
         raise
     except jinja2.TemplateSyntaxError as error:
         found = Place(error.filename, error.lineno) if error.filename else place
-        raise MistakeError(found, error.message) from None
+        problem = re.sub(r" at \d+$", "", str(error.message))  # That counts from no real file.
+        problem = re.sub(r"^unexpected char '[“”‘’„]'", r"\g<0>. Use straight quotes", problem)
+        raise MistakeError(found, problem) from None
     except Exception as error:  # A template's expressions can raise anything.
         frames = traceback.walk_tb(error.__traceback__)
         places = [

@@ -44,6 +44,20 @@ def test_measurements_ids_and_one_class_are_not_labels(y):
         as_points((X, y))
 
 
+@pytest.mark.parametrize(
+    ("arguments", "options", "message"),
+    [
+        (["penguins.csv"], {}, "but is 'penguins.csv' alone.*read_points"),
+        ([X], {}, "labels y, but is one ndarray alone"),
+        ([X, Y], {"test": 0.2}, "but is 0.2 alone"),
+        ([np.where(X == X[3, 1], np.nan, X), Y], {}, r"x\[3, 1\] is nan.*there are 1"),
+    ],
+)
+def test_what_is_not_points_is_named(arguments, options, message):
+    with pytest.raises(jb.InputError, match=message):
+        jb.fit(*arguments, **options)
+
+
 def test_other_column_names_are_refused_wherever_points_come_in():
     model, other = jb.fit(FRAME, Y, **QUICK), FRAME.set_axis(["mass", "age"], axis=1)
     for attempt in (

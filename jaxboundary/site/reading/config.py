@@ -93,6 +93,8 @@ class Config:
 
 def read_config(path: Path) -> Config:
     """The defaults, with a TOML file's keys laid over them. Its paths start from its folder."""
+    if path.is_dir():
+        raise InputError(f"{path}: --config must be a file, such as {path / 'article.toml'}.")
     front = read_toml(path, read_text(path))
     checks: dict[str, Callable[[str, Any], Any]] = _CHECKS | {
         "templates": partial(_path, folder=path.parent),

@@ -9,6 +9,15 @@ from typing import Any
 from jaxboundary.site.mistakes import MistakeError, Place
 
 FENCED = re.compile(r"\A\s*\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$", re.DOTALL | re.MULTILINE)
+YAML = re.compile(r"\A\s*---[ \t]*\n(\[runs|\w+ ?[:=])")
+TOML_HINTS = {
+    r"[=\[,]\s*[“”‘’„]": 'Use straight quotes, as in name = "text"',
+    r'=\s*".*\\': "In a path, write / in place of \\",
+    r"[=\[,]\s*-?\.\d|=\s*-?\d+,\d": "Write a number like 0.3, and a list like [1, 2]",
+    r"=\s*(True|False)": "Write true and false in lower case",
+    r"=[\s\[]*[^\W\d]|^\s*\w+:": 'Write a key and its text in quotes, as in name = "text"',
+}
+"""What to advise where a line that TOML refuses has this form."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +59,10 @@ def read_toml(path: Path, text: str) -> Front:
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
         line = int(found[0]) if (found := re.search(r"\d+", where)) else text.count("\n")
-        hint = 'TOML wants text in quotes, as in name = "text"' * (problem == "Invalid value")
+        written = text.split("\n")[line - 1]
+        hint = next((hint for form, hint in TOML_HINTS.items() if re.search(form, written)), "")
+        if problem.startswith(("Cannot overwrite", "Cannot declare")):
+            problem, hint = "this is set twice", "Keep one"
         raise MistakeError(Place(path, line), f"{problem}. {hint}".strip()) from None
 
 
@@ -60,6 +72,8 @@ def split_front(path: Path, text: str) -> tuple[Front, str]:
     if not found:
         if text.lstrip().startswith("+++"):
             raise MistakeError(Place(path, 1), "the +++ that opens the settings needs a second +++")
+        if YAML.match(text):
+            raise MistakeError(Place(path, 1), "settings are TOML between lines of +++, not ---")
         return Front(path, "", {}), text
     above = "\n" * text.count("\n", 0, found.start(1))
     return read_toml(path, above + found[1]), "\n" * found[0].count("\n") + text[found.end() :]

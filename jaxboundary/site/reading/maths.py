@@ -50,11 +50,10 @@ class Maths(Extension):
                 problem = "in maths, a variable cannot be filled in. Put it beside the formula."
                 raise TemplateSyntaxError(problem, line, name, filename)
             try:
-                pieces = [
-                    self._convert(p, not inline) for p in (inline or displayed).split(r"\wrap")
-                ]
+                pieces = [_mathml(tex, not inline) for tex in (inline or displayed).split(r"\wrap")]
             except LatexError as error:
-                raise TemplateSyntaxError(f"in maths, {error}", line, name, filename) from None
+                problem = "in maths, " + re.sub(r"^\d+: ", "", str(error))
+                raise TemplateSyntaxError(problem, line, name, filename) from None
             kind = "formula" if inline else "equation"
             lines = "\n" * match[0].count("\n")
             return (
@@ -63,16 +62,17 @@ class Maths(Extension):
 
         return FORMULA.sub(typeset, source) if (name or "").endswith(".html") else source
 
-    def _convert(self, tex: str, displayed: bool) -> str:
-        tex = re.sub(r"\\live\{(\w+)\}", r"\\text{@\1}", tex)
-        tex = re.sub(r"\\class\{(\d)\}", lambda m: rf"\textcolor{{{ROLES[f'class-{m[1]}']}}}", tex)
-        mathml = CONVERTER.convert_with_local_state(tex, displaystyle=displayed)
-        for style, role in ROLE_STYLES.items():
-            mathml = mathml.replace(style, f'class="{role}"')
-        mathml = PRIME.sub(r"<mrow>\1\2</mrow>", HAT.sub(_with_hat, mathml))
-        mathml = re.sub(r"<mtext>@(\w+)</mtext>", r'<mn data-show="\1"></mn>', mathml)
-        # Jinja would take a brace before another, or before % or #, for its own.
-        return mathml.replace("{", "&#123;").replace('display="block"', 'displaystyle="true"')
+
+def _mathml(tex: str, displayed: bool) -> str:
+    tex = re.sub(r"\\live\{(\w+)\}", r"\\text{@\1}", tex)
+    tex = re.sub(r"\\class\{(\d)\}", lambda m: rf"\textcolor{{{ROLES[f'class-{m[1]}']}}}", tex)
+    mathml = CONVERTER.convert_with_local_state(tex, displaystyle=displayed)
+    for style, role in ROLE_STYLES.items():
+        mathml = mathml.replace(style, f'class="{role}"')
+    mathml = PRIME.sub(r"<mrow>\1\2</mrow>", HAT.sub(_with_hat, mathml))
+    mathml = re.sub(r"<mtext>@(\w+)</mtext>", r'<mn data-show="\1"></mn>', mathml)
+    # Jinja would take a brace before another, or before % or #, for its own.
+    return mathml.replace("{", "&#123;").replace('display="block"', 'displaystyle="true"')
 
 
 def _with_hat(match: re.Match[str]) -> str:

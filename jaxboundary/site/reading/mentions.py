@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
-import jinja2
 from jinja2 import nodes
 from markupsafe import Markup
 
+from jaxboundary.site.reading.templates import Environment
+
 LINK = re.compile(r'href="#figure-([\w-]+)"')
-_FOUND: dict[tuple[str, str | None], "Mentions"] = {}
-MOST_REMEMBERED = 1024
 
 
 @dataclass
@@ -33,22 +33,17 @@ class Mentions:
     """The first word outside every block."""
 
 
-def mentions_in(
-    environment: jinja2.Environment, source: str, name: str | None, file: str | None
-) -> Mentions:
+@lru_cache(maxsize=1024)
+def mentions_in(source: str, name: str | None = None, file: str | None = None) -> Mentions:
     """The mentions in this text. A rebuild parses only the texts that have changed."""
-    if (source, name) not in _FOUND:
-        if len(_FOUND) > MOST_REMEMBERED:
-            _FOUND.clear()
-        tree, found = environment.parse(source, name, file), Mentions()
-        _visit(tree, found, certain=True)
-        found.variables = {k: line for k, line in found.variables.items() if k not in found.defined}
-        found.outer_blocks = {n.name: n.lineno for n in tree.body if isinstance(n, nodes.Block)}
-        outputs = [node for node in tree.body if isinstance(node, nodes.Output)]
-        text = "".join(data.data for node in outputs for data in node.find_all(nodes.TemplateData))
-        found.loose = next(iter(Markup(text).striptags().split()), "")
-        _FOUND[source, name] = found
-    return _FOUND[source, name]
+    tree, found = Environment().parse(source, name, file), Mentions()
+    _visit(tree, found, certain=True)
+    found.variables = {k: line for k, line in found.variables.items() if k not in found.defined}
+    found.outer_blocks = {n.name: n.lineno for n in tree.body if isinstance(n, nodes.Block)}
+    outputs = [node for node in tree.body if isinstance(node, nodes.Output)]
+    text = "".join(data.data for node in outputs for data in node.find_all(nodes.TemplateData))
+    found.loose = next(iter(Markup(text).striptags().split()), "")
+    return found
 
 
 def _visit(node: nodes.Node, found: Mentions, certain: bool) -> None:

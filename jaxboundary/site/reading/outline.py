@@ -54,7 +54,8 @@ class Outline:
         known = library.stems("sections")
         for name in chosen:
             if name not in known:
-                raise InputError(f"in sections, {unknown('section', name, known)}")
+                hint = ' For your own, set templates = "." in the config.' * (not library.folder)
+                raise InputError(f"in sections, {unknown('section', name, known)}{hint}")
         names = dict.fromkeys([*self.chosen, *known])
         self.fronts = {name: library.fronts(template_of(name)) for name in names}
         self.declared = {name: _declared(name, self.fronts[name]) for name in names}
