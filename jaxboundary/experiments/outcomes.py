@@ -1,4 +1,4 @@
-"""How a run ended. The page reads these rules too."""
+"""How a run ended. The page judges its live runs by the same `TESTS`."""
 
 import math
 from typing import Any, Literal, NamedTuple, get_args
@@ -29,6 +29,14 @@ NOISE = 1e-4
 NEVER = -1
 Outcome = Literal["solved", "unsolved", "unstable", "diverged"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+TESTS: tuple[tuple[Outcome, str, float], ...] = (
+    ("diverged", "overflow", 1),
+    ("solved", "balanced", SOLVED - ROUNDING),
+    ("unstable", "rise", ROUNDING),
+    ("unstable", "hopping", HOPPING - ROUNDING),
+)
+"""An outcome, a measure and its least value. The first that holds wins, or else "unsolved"."""
 
 
 class Verdict(NamedTuple):
@@ -63,8 +71,8 @@ def share_hopping(first: Array, second: Array, third: Array, data: Batch) -> Arr
 def judge(runs: Run, hopping: NDArray[Any] | float = 0.0) -> Verdicts:
     """The verdicts on a stack of runs, given the share of points that ends hopping in each.
 
-    Diverged is a non-finite number, and solved is `SOLVED`. Unstable is hopping, or a loss that
-    ends above both its start and that of a guess.
+    Overflow is any number that is not finite. The rise is how far the loss ends above both its
+    start and that of a guess.
     """
     loss, steps = np.asarray(runs.loss), np.asarray(runs.steps)
     finite = np.isfinite(loss) & np.isfinite(runs.accuracy)
@@ -72,13 +80,16 @@ def judge(runs: Run, hopping: NDArray[Any] | float = 0.0) -> Verdicts:
         if not (each := np.isfinite(stack)).all():
             finite &= each.reshape(*loss.shape, -1).all(axis=-1)
     diverged = ~finite.all(axis=1)
-    solved = (np.asarray(runs.metrics["balanced_accuracy"]) >= SOLVED - ROUNDING) & ~diverged[
-        :, None
-    ]
-    rose = loss[:, -1] > np.maximum(loss[:, 0], math.log(runs.params.classes)) + ROUNDING
-    unstable = rose | (hopping >= HOPPING - ROUNDING)
-    ends = [OUTCOMES.index(end) for end in ("diverged", "solved", "unstable", "unsolved")]
-    outcome = np.select([diverged, solved[:, -1], unstable], ends[:-1], ends[-1])
+    balanced = np.asarray(runs.metrics["balanced_accuracy"])
+    with np.errstate(invalid="ignore"):
+        rise = loss[:, -1] - np.maximum(loss[:, 0], math.log(runs.params.classes))
+    end = {"overflow": diverged, "balanced": balanced[:, -1], "rise": rise, "hopping": hopping}
+    outcome = np.select(
+        [np.greater_equal(end[measure], least) for _, measure, least in TESTS],
+        [OUTCOMES.index(name) for name, *_ in TESTS],
+        OUTCOMES.index("unsolved"),
+    )
+    solved = (balanced >= SOLVED - ROUNDING) & ~diverged[:, None]
     firsts = [np.where(m.any(axis=1), steps[m.argmax(axis=1)], NEVER) for m in (solved, ~finite)]
     return np.stack([outcome, *firsts], axis=1).astype(np.int32)
 

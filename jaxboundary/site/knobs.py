@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from jaxboundary.core.checks import InputError
-from jaxboundary.core.datasets import DATASETS
 from jaxboundary.core.optimizers import OPTIMIZERS
 from jaxboundary.experiments.settings import SETTINGS, Setting
 from jaxboundary.site.reading.config import MOST_RATE, MOST_WIDTH
@@ -83,7 +82,6 @@ LAB_RULES = {
     "knobs": {name: knob._asdict() for name, knob in KNOBS.items()},
     "controls": CONTROLS,
     "usualRates": {name: OPTIMIZERS[name].usual_rate for name in LIVE_OPTIMIZERS},
-    "mostClasses": {name: recipe.most_classes for name, recipe in DATASETS.items()},
 }
 
 

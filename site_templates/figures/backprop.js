@@ -5,8 +5,14 @@ import { decimal, factor, signed } from "../scripts/format.js";
 import { finish } from "../scripts/scheduler.js";
 import { word } from "../scripts/words.js";
 import { ACTIVATIONS } from "../scripts/model/activations.js";
-import { chancesAt, gradient, measure, outputsAt } from "../scripts/model/networks.js";
-import { scoreAt, upToUnit } from "../scripts/model/networks.js";
+import {
+  chancesAt,
+  gradient,
+  measure,
+  outputsAt,
+  scoreAt,
+  upToUnit,
+} from "../scripts/model/networks.js";
 import { curveOf, drawDisc, drawLabel, drawLines } from "../scripts/draw/marks.js";
 import { Surface } from "../scripts/draw/surface.js";
 import { drawChartAxes } from "../scripts/draw/ticks.js";

@@ -62,7 +62,7 @@ export function challengeFigure(figure) {
     const start = inHundredths([...net.weights]);
     set(start, true);
     const tour = [start, figure.facts.three, "proof", [0, 0, 0]];
-    figure.offer({ set, step: cycle(tour, set) });
+    figure.offer({ set, ...cycle(tour, set) });
   });
 }
 

@@ -102,7 +102,7 @@ function drawSign({ surface, shown, along }, text) {
   const { frames } = shown?.runs[0] ?? { frames: [] };
   const top = surface.up[1];
   // The highest point of a stretch, so that the words clear a zigzag.
-  const stretch = frames.slice(0.8 * frames.length, 0.9 * frames.length);
+  const stretch = frames.slice(0.8 * frames.length, Math.ceil(0.9 * frames.length));
   const { step, loss } = stretch.reduce((a, b) => (b.loss > a.loss ? b : a));
   const towards = [along(step), Math.min(loss, top)];
   const high = towards[1] > 0.7 * top;

@@ -9,6 +9,7 @@ import { measure } from "../scripts/model/networks.js";
 import { isSolved } from "../scripts/model/outcomes.js";
 import { Trainer } from "../scripts/model/training.js";
 import { drawUnit, sampleUnits } from "../scripts/draw/heatmap.js";
+import { featureName } from "../scripts/draw/legend.js";
 import { Picture } from "../scripts/draw/picture.js";
 
 /** @typedef {import("../scripts/model/runs.js").Run} Run */
@@ -24,7 +25,7 @@ const TOUR = [
 
 /** The score as a sum, without its small terms. @param {Float64Array} weights @param {string[]} features */
 function asSum(weights, features) {
-  const names = ["", ...features.map((name) => `\u00a0${word(`features.names.${name}`)}`)];
+  const names = ["", ...features.map((name) => `\u00a0${featureName(name)}`)];
   const least = Math.max(0.05, LEAST_SHARE * Math.max(...weights.map(Math.abs)));
   const terms = names.flatMap((name, i) => {
     const [sign, size] = [weights[i] < 0 ? "−" : "+", Math.abs(weights[i])];

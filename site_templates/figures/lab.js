@@ -84,14 +84,7 @@ function wire(figure, catalogue, session) {
     if (typeof state === "string") status.notify(word("lab.damaged_link", { key: state }));
     else if (link === location.hash) address.claim();
   };
-  // The run has no end, so a clicker goes on once the frames at hand run out.
-  const step = (/** @type {number} */ direction) => {
-    const { index, steps, clicks } = timeline;
-    timeline.pause();
-    timeline.seek(index + direction * Math.ceil(steps.length / clicks));
-    return timeline.index !== index;
-  };
-  figure.offer({ ...timeline.actions, step, set });
+  figure.offer({ ...timeline.actions, set });
 }
 
 /**

@@ -84,7 +84,7 @@ export function landscapeFigure(figure) {
     set({});
     const tour = [rates.walk, rates.crawl, rates.zigzag, rates.leaps].map((own) => ({ rate: own }));
     const { toggle, pause } = player.timeline.actions;
-    figure.offer({ set, toggle, pause, step: cycle(tour, set) });
+    figure.offer({ set, toggle, pause, ...cycle(tour, set) });
   });
 }
 

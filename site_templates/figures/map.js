@@ -6,16 +6,17 @@ import { LossChart } from "../scripts/draw/chart.js";
 import { showClasses } from "../scripts/draw/legend.js";
 import { drawLines, drawNote } from "../scripts/draw/marks.js";
 import { Picture } from "../scripts/draw/picture.js";
-import { REST_MS, quickLattice } from "../scripts/draw/plane.js";
+import { quickLattice } from "../scripts/draw/plane.js";
 import { Surface, blankCanvas, contextOf } from "../scripts/draw/surface.js";
 import { drawTicks, marginFor } from "../scripts/draw/ticks.js";
+import { cycle } from "../scripts/figure.js";
 import { grouped, nats, percent } from "../scripts/format.js";
 import { linkQuery } from "../scripts/lab/href.js";
 import { packFloats } from "../scripts/lab/packing.js";
 import { isAllowed } from "../scripts/lab/settings.js";
 import { sampleField } from "../scripts/model/field.js";
 import { endedRun, outcomesOf } from "../scripts/model/sweeps.js";
-import { Errand } from "../scripts/scheduler.js";
+import { Sketcher } from "../scripts/scheduler.js";
 import { word } from "../scripts/words.js";
 
 /** @typedef {{name: import("../scripts/lab/settings.js").Name, values: number[], ticks: number[][]}} Side */
@@ -92,15 +93,10 @@ export function mapFigure(figure) {
       : Array.from({ length: stops + 1 }, (_, i) =>
           onMap([(i / stops) * (counts[0] - 1), chosen[1]]),
         );
-    let stop = tour.findIndex((spot) => String(spot) === String(chosen));
-    const visit = (/** @type {number} */ index) => {
-      if (index in tour) choose(tour[(stop = index)]);
-      return index in tour;
-    };
+    const stop = tour.findIndex((spot) => String(spot) === String(chosen));
     show(chosen);
     figure.offer({
-      step: (direction) => visit(stop + direction),
-      rewind: () => visit(0),
+      ...cycle(tour, choose, stop),
       set: (/** @type {{at?: number[]}} */ { at }) =>
         choose(at ? sides.map(({ values }, axis) => nearest(values, at[axis])) : chunk.first),
     });
@@ -171,8 +167,7 @@ function runViewer(root, sides) {
   if (chart) chart.options.unit = word("chart.steps");
   const anchor = root.querySelector('[data-part="open"]');
   const lab = anchor?.getAttribute("href")?.split("?")[0];
-  const [quick, fine] = [new Errand(), new Errand()];
-  let rest = 0;
+  const sketcher = new Sketcher();
 
   /** @param {import("../scripts/model/sweeps.js").Ended} run @param {number} size */
   function* draw({ net, data, outcome }, size) {
@@ -200,10 +195,7 @@ function runViewer(root, sides) {
       scores: run.outcome === "diverged" ? "" : scores,
     });
     showClasses(part(root, "picture"), run.data);
-    fine.cancel();
-    clearTimeout(rest);
-    quick.request(draw(run, quickLattice(run.net)));
-    rest = setTimeout(() => fine.request(draw(run, FINE_LATTICE)), REST_MS);
+    sketcher.show(draw(run, quickLattice(run.net)), draw(run, FINE_LATTICE));
     chart?.show(run, last, null);
     const query = labQuery(run, sides, values);
     if (query) anchor?.setAttribute("href", `${lab}?${query}`);

@@ -69,7 +69,7 @@ export function neuronFigure(figure) {
     plane.show(net);
     move(probe);
     const tour = [probe, { x1: 0.9, x2: 0.6 }, { x1: 0.5, x2: -0.5 }, { x1: -0.7, x2: -0.1 }];
-    figure.offer({ set: move, step: cycle(tour, move) });
+    figure.offer({ set: move, ...cycle(tour, move) });
   });
 }
 

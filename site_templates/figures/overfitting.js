@@ -88,7 +88,7 @@ export function overfittingFigure(figure) {
       ...decays.map((amount) => ({ decay: amount })),
     ];
     const { toggle, pause } = timeline.actions;
-    figure.offer({ step: cycle(tour, set), toggle, pause, set });
+    figure.offer({ ...cycle(tour, set), toggle, pause, set });
   });
 }
 

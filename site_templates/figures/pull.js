@@ -58,7 +58,7 @@ export function pullFigure(figure) {
     set(point);
     const across = { x1: -point.x1, x2: -point.x2 };
     const tour = [point, { x1: 0.1, x2: 0.9, y: 1 }, { ...across, y: 1 }, { ...across, y: 0 }];
-    figure.offer({ set, step: cycle(tour, set) });
+    figure.offer({ set, ...cycle(tour, set) });
   });
 }
 

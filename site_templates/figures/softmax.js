@@ -65,6 +65,6 @@ export function softmaxFigure(figure) {
     plane.show(net);
     move({ ...probe, truth: 1 });
     const along = arrows.map(([w1, w2]) => ({ x1: w1 / 10, x2: w2 / 10 }));
-    figure.offer({ set: move, step: cycle([probe, ...along.reverse(), { x1: 0, x2: 0 }], move) });
+    figure.offer({ set: move, ...cycle([probe, ...along.reverse(), { x1: 0, x2: 0 }], move) });
   });
 }

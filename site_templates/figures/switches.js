@@ -1,5 +1,6 @@
 // One score, read by a neuron, a support-vector machine and a thermostat.
 
+import { slide } from "../scripts/controls/sliding.js";
 import { fill, find, input, part } from "../scripts/dom.js";
 import { DOTTED, curveOf, drawDisc, drawLabel, drawLines } from "../scripts/draw/marks.js";
 import { Surface } from "../scripts/draw/surface.js";
@@ -45,24 +46,10 @@ export function switchesFigure(figure) {
     return chart;
   });
 
-  const draw = () => {
-    const z = slider.valueAsNumber;
+  const { to, step } = slide(slider, 1, (z) => {
     fill(root, { score: decimal(z, 1) });
     for (const { name, of, say } of readers) fill(root, { [name]: say(of(z)) });
     for (const chart of charts) chart.redraw();
-  };
-  /** True if the score changed. @param {{z: number}} wanted */
-  const set = ({ z }) => {
-    const before = slider.value;
-    slider.value = String(z);
-    draw();
-    return slider.value !== before;
-  };
-  slider.addEventListener("input", draw);
-  draw();
-  figure.offer({
-    set,
-    step: (direction) => set({ z: slider.valueAsNumber + direction }),
-    rewind: () => set({ z: -3.5 }),
   });
+  figure.offer({ step, set: ({ z }) => to(z), rewind: () => to(-3.5) });
 }

@@ -6,7 +6,7 @@ import { word } from "../scripts/words.js";
 import { withPoints } from "../scripts/model/datasets.js";
 import { coordinate, sampleField } from "../scripts/model/field.js";
 import { biasIndex, loneNeuron, outputsAt } from "../scripts/model/networks.js";
-import { asStep, readLesson } from "../scripts/model/runs.js";
+import { asStep, readLesson, scoreFrame } from "../scripts/model/runs.js";
 import { drawHeat } from "../scripts/draw/heatmap.js";
 import { drawLines, drawNote, drawPoints } from "../scripts/draw/marks.js";
 import { Plane } from "../scripts/draw/plane.js";
@@ -56,6 +56,7 @@ export function unfoldFigure(figure) {
     const [trained] = readLesson(chunk);
     const run = { ...trained, data: withPoints(trained.data, clouds.points, []) };
     const player = new Player(figure);
+    player.alter = ({ step, net }) => finish(scoreFrame(step, net, run.data));
     const paper = graphPaper();
     const space = new Plane(part(figure.root, "space"));
     space.setData({ ...run.data, points: [], features: ["h₁", "h₂"] });

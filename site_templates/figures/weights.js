@@ -57,7 +57,7 @@ export function weightsFigure(figure) {
     set(weights);
     const [b, w1, w2] = weights;
     const tour = [weights, [b, -w2, w1], [b + 2.5, w1, w2], weights.map((weight) => 4 * weight)];
-    figure.offer({ set, step: cycle(tour.map(inHundredths), set) });
+    figure.offer({ set, ...cycle(tour.map(inHundredths), set) });
   });
 }
 

@@ -1,5 +1,7 @@
 // Finding and filling the markup that the templates write.
 
+import { word } from "./words.js";
+
 const NOTICE_MS = 6000;
 
 /**
@@ -83,7 +85,7 @@ export function onNumber(field, accept) {
   field.addEventListener("change", () => {
     delete field.dataset.typing;
     if (field.validity.valid) return accept(field.valueAsNumber);
-    tell(field.form ?? document, `Nothing was changed. ${field.validationMessage}`);
+    tell(field.form ?? document, word("page.unchanged", { reason: field.validationMessage }));
     field.value = field.dataset.shown ?? "";
   });
 }

@@ -118,15 +118,14 @@ export class Figure {
 }
 
 /**
- * A clicker's step for a figure without a timeline: it goes through these cases.
+ * A clicker's actions for a figure without a timeline: it goes through these cases.
  * @template T @param {T[]} cases @param {(chosen: T) => void} show
- * @returns {(direction: number) => boolean}
+ * @param {number} index Of the one on show.
  */
-export function cycle(cases, show) {
-  let index = 0;
-  return (direction) => {
-    if (!(index + direction in cases)) return false;
-    show(cases[(index += direction)]);
-    return true;
+export function cycle(cases, show, index = 0) {
+  const visit = (/** @type {number} */ next) => {
+    if (next in cases) show(cases[(index = next)]);
+    return next in cases;
   };
+  return { step: (/** @type {number} */ way) => visit(index + way), rewind: () => void visit(0) };
 }

@@ -1,15 +1,13 @@
 // Numbers as the page prints them. One that is not finite is a dash, so NaN never shows.
 
-import { word } from "./words.js";
-
 /** The page's language, in the digits that its maths and its fonts have. */
-const LOCALE = `${globalThis.document?.documentElement.lang || "en"}-u-nu-latn`;
+export const LOCALE = `${document.documentElement.lang || "en"}-u-nu-latn`;
 const POINT = (0.5).toLocaleString(LOCALE)[1];
 const PERCENT = new Intl.NumberFormat(LOCALE, { style: "percent", maximumFractionDigits: 1 });
 const GROUPED = new Intl.NumberFormat(LOCALE, { maximumFractionDigits: 20 });
 
 /** A number's text, with the language's decimal mark and a true minus sign. @param {string | number} text */
-export function local(text) {
+function local(text) {
   return String(text).replace(".", POINT).replace(/^-/, "−");
 }
 
@@ -45,9 +43,4 @@ export function percent(share) {
 /** @param {number} count */
 export function grouped(count) {
   return GROUPED.format(count).replace("-", "−");
-}
-
-/** @param {number} width */
-export function widthName(width) {
-  return width === 0 ? word("width.neuron") : word("width.units", { count: width });
 }

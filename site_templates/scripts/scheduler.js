@@ -4,14 +4,16 @@
 const SLICE_MS = 4;
 /** For all jobs together. The rest of an animation frame is for drawing and for input. */
 const FRAME_BUDGET_MS = 7;
-const spent = { frame: document.timeline.currentTime, ms: 0 };
+/** How long a picture must stay before it is drawn finely. */
+const REST_MS = 120;
+const spent = { frame: /** @type {unknown} */ (null), ms: 0 };
 
 /** @type {Set<Errand>} */
 const unfinishedErrands = new Set();
 let slicePlanned = false;
 
 /** Run a job until it ends or time is up; true if it ended. @param {Generator} job @param {number} ms */
-export function advance(job, ms) {
+function advance(job, ms) {
   const frame = document.timeline.currentTime;
   if (frame !== spent.frame) Object.assign(spent, { frame, ms: 0 });
   const start = performance.now();
@@ -56,6 +58,24 @@ export class Errand {
     unfinishedErrands.add(this);
     if (!slicePlanned) requestAnimationFrame(workOnErrands);
     slicePlanned = true;
+  }
+}
+
+/** Draws a picture quickly, and then finely if it stays. */
+export class Sketcher {
+  quick = new Errand();
+  fine = new Errand();
+  rest = 0;
+
+  /** @param {Generator} quick @param {Generator} fine */
+  show(quick, fine) {
+    this.fine.cancel();
+    clearTimeout(this.rest);
+    this.quick.request(quick);
+    this.rest = setTimeout(() => {
+      this.quick.cancel();
+      this.fine.request(fine);
+    }, REST_MS);
   }
 }
 

@@ -8,10 +8,8 @@ from tests.browser.scripts import page_with
 
 @pytest.fixture(scope="module")
 def page(browser):
-    names = ["scheduler", "draw/marks", "draw/ticks", "model/field", "model/networks"]
-    page = page_with(browser, *names)
-    page.evaluate("document.documentElement.lang = 'en'")
-    return page
+    names = ["scheduler", "draw/picture", "draw/ticks", "model/field", "model/networks"]
+    return page_with(browser, *names)
 
 
 def ticks(page, low, high, log=False):
@@ -46,10 +44,18 @@ def test_any_range_gets_a_few_distinct_ticks_on_the_plane(page, log):
         assert max(abs(tick["at"]) for tick in found) < 1.251
 
 
-def test_rare_classes_are_drawn_last_and_even_ones_stay_mixed(page):
-    order = "(ys) => rarestLast(ys.map((y) => ({y}))).map(({y}) => y)"
-    assert page.evaluate(order, [2, 0, 1, 1, 1, 1, 0, 1]) == [1, 1, 1, 1, 1, 0, 0, 2]
-    assert page.evaluate(order, [0, 1] * 20 + [0]) == [0, 1] * 20 + [0]
+def test_a_rare_class_lies_on_top_of_a_common_one(page):
+    colour = page.evaluate(
+        """() => {
+            const canvas = document.body.appendChild(document.createElement("canvas"));
+            canvas.style = "width: 99px; height: 99px; --negative: blue; --positive: red";
+            const picture = new Picture(canvas);
+            picture.points = [1, 0, 0, 0, 0, 0].map((y) => ({x1: 0, x2: 0, y}));
+            picture.surface.refresh();
+            return [...canvas.getContext("2d").getImageData(49, 49, 1, 1).data];
+        }"""
+    )
+    assert colour[0] > 200 > 50 > colour[2]
 
 
 def test_each_border_between_three_classes_is_drawn_once(page):

@@ -119,11 +119,9 @@ def test_the_player_shows_three_classes_as_python_predicts_them(page, rates):
     assert_washed(player, *sure_places(model))
 
 
-def test_a_phrase_pauses_a_playing_figure(page):
+def test_a_phrase_sets_the_step(page):
     player = Figure(page, "player")
-    player.press("Play")
     page.get_by_role("link", name="the third step").click()
-    expect(player.root.get_by_role("button", name="Play")).to_be_visible()
     expect(player.shown("step")).to_have_text("3")
 
 

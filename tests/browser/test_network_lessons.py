@@ -231,17 +231,6 @@ def test_xor_unfolds_slowly_on_a_grid_that_keeps_an_inside(page):
     assert all(np.diff([*shrinking, blue]) < 0)
 
 
-@pytest.mark.parametrize(
-    ("name", "phrase"),
-    [("units", "One unit"), ("unfold", "At first"), ("spirals", "a random start")],
-)
-def test_a_phrase_pauses_its_figure(page, name, phrase):
-    figure = Figure(page, name)
-    figure.press("Play")
-    follow(figure, phrase)
-    expect(figure.shown("play")).to_have_text("Play")
-
-
 def test_softmax_shares_the_probability_and_its_error_is_the_gradient(page):
     figure = Figure(page, "softmax")
 

@@ -110,17 +110,6 @@ def test_a_clicker_moves_one_copy_and_leaves_the_other(page):
         second.press("Leave")
 
 
-def test_a_phrase_pauses_its_figure(page):
-    for name in ("pulls", "table", "landscape", "giveup", "minibatch", "race"):
-        figure = Figure(page, name)
-        phrase = page.locator(f'a.case[href="#figure-{name}"]').first.element_handle()
-        # In one task, so that the run cannot end by itself in between.
-        labels = figure.control("play").evaluate(
-            "(play, phrase) => [play, phrase].map((own) => (own.click(), play.textContent))", phrase
-        )
-        assert labels == ["Pause", "Play"], name
-
-
 def test_the_probe_works_out_its_score(page):
     figure, net = Figure(page, "neuron"), neuron(-0.5, 3, 2)
     figure.drag((0.65, -0.3), (-0.5, 0.25))

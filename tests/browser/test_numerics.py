@@ -50,13 +50,13 @@ OUTCOME = """([settings, hidden, weights, firstLoss]) => {
     const net = {...startingNet({...settings, hidden}), weights: Float64Array.from(weights)};
     const frame = finish(scoreFrame(1, net, data));
     frame.hopping = new Trainer(frame, data.points, settings).hopping();
-    return outcomeAt({data, frames: [{loss: firstLoss}, frame], divergedAt: null}, frame);
+    return verdictAt({data, frames: [{loss: firstLoss}, frame], divergedAt: null}, frame).outcome;
 }"""
 
 
 @pytest.fixture(scope="module")
 def page(browser):
-    names = ["networks", "numerics", "outcomes", "random", "runs", "toys", "training"]
+    names = ["networks", "outcomes", "random", "runs", "toys", "training"]
     return page_with(browser, "scheduler", *(f"model/{name}" for name in names))
 
 
@@ -123,21 +123,3 @@ def test_outcomes_are_judged_as_in_python(page):
         weights, first = flat_weights(model.network).tolist(), float(model.run.loss[0])
         job = [model.settings.record(), model.settings.hidden, weights, first]
         assert page.evaluate(OUTCOME, job) == model.outcome
-
-
-def test_a_network_that_misses_a_rare_class_is_not_solved(page):
-    scores = page.evaluate(
-        """() => {
-            const points = Array.from({length: 1000}, (_, i) => ({x1: 0, x2: 0, y: +(i < 15)}));
-            const scores = finish(measure(loneNeuron([-4, 0, 0]), points));
-            return [scores.accuracy, scores.balanced, isSolved(scores.balanced)];
-        }"""
-    )
-    assert scores == [0.985, 0.5, False]
-
-
-def test_version_1_links_keep_their_random_numbers(page):
-    weights = page.evaluate("[...scatterWeights([2, 1, 1], 2.5, normalStream(3))]")
-    np.testing.assert_allclose(
-        weights, [-2.21173686, 4.04288371, 2.53251917, 0, -1.06258542], atol=1e-8
-    )

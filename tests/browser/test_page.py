@@ -18,7 +18,7 @@ def check_figures(page, names):
         figure = Figure(page, name)
         pictures = map(figure.picture, figure.root.locator("canvas:visible").all()[:4])
         drawn = any(len(picture.getcolors(10**6)) > 20 for picture in pictures)
-        assert drawn or figure.root.locator("svg:visible").count(), name
+        assert drawn, name
     expect(page.locator(".problem:visible")).to_have_count(0)
     assert len(page.evaluate(LOADED_FACES)) == 5
 

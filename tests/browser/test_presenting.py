@@ -60,6 +60,21 @@ def test_a_clicker_goes_through_every_figure_and_each_fits_in_legible_type(visit
     )
 
 
+def test_a_second_lecture_goes_through_a_figures_cases_again(visit):
+    page, tours = visit(size=SCREEN, reduced_motion="reduce"), []
+    for _ in range(2):
+        neuron = Figure(page, "neuron")
+        Figure(page, "opening").press("Present")
+        tours.append([])
+        while presented(page) != "weights":
+            if presented(page) == "neuron":
+                tours[-1].append(neuron.number("z"))
+            page.keyboard.press("PageDown")
+        Figure(page, "weights").press("Leave")
+    assert tours[0] == tours[1]
+    assert len(set(tours[0])) > 2
+
+
 def test_a_figure_that_is_too_tall_shrinks_to_fit_and_grows_with_the_window(visit):
     figure = Figure(visit("?figure=neuron", size=SCREEN), "neuron")
     before = type_size(figure)

@@ -48,6 +48,21 @@ def test_a_phrase_and_its_figure_are_in_view_together(visit, options):
     assert quoted or options is not PHONE
 
 
+def test_a_phrase_pauses_its_figure(visit):
+    page, labels = visit(reduced_motion="reduce"), {}
+    Figure(page, "neuron")
+    for name in figure_names(page):
+        phrases = page.locator(f'a.case[href="#figure-{name}"]')
+        if phrases.count() and page.locator(f"#figure-{name} [name=play]").count():
+            # In one task, so that the run cannot end by itself in between.
+            labels[name] = Figure(page, name).control("play").evaluate(
+                "(play, phrase) => [play, phrase].map((own) => (own.click(), play.textContent))",
+                phrases.first.element_handle(),
+            )  # fmt: skip
+    assert len(labels) > 10
+    assert labels == {name: ["Pause", "Play"] for name in labels}
+
+
 def test_an_exercise_opens_the_lab_with_a_way_back(visit):
     page = visit(reduced_motion="reduce")
     Figure(page, "switches")

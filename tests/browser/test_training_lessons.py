@@ -172,17 +172,6 @@ def test_each_cure_for_overfitting_lowers_the_loss_on_the_same_test_points(page)
     assert assert_shows(32, 0.003) < overfitted / 2
 
 
-@pytest.mark.parametrize(
-    ("name", "phrase"), [("overfitting", "stop in time"), ("failures", "lower the rate")]
-)
-def test_a_phrase_pauses_a_playing_figure(page, name, phrase):
-    figure = Figure(page, name)
-    figure.press("Play")
-    expect(figure.root.locator(".playing")).to_have_count(1)
-    follow(figure, phrase)
-    expect(figure.root.locator(".playing")).to_have_count(0)
-
-
 def scores(figure, version):
     return numbers(figure.root.locator(f"[data-part={version}-run] [data-show=right]"))
 

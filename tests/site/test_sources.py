@@ -35,6 +35,13 @@ def test_every_script_is_loaded_by_something():
     assert sorted(set(SCRIPTS) - imported - entries) == []
 
 
+def test_every_export_is_imported():
+    used = {(i.module, name) for own in SCRIPTS for i in MODULES[own].imports for name in i.names}
+    exports = {(own, name) for own in SCRIPTS for name in MODULES[own].exports}
+    called_by_the_build = re.compile(r"figures/\w+\.js \w+Figure|\S+ (addWords|runScript)")
+    assert [pair for pair in exports - used if not called_by_the_build.match(" ".join(pair))] == []
+
+
 def test_every_word_that_a_script_asks_for_exists():
     words = Language("en").words
     asked = {path for name in SCRIPTS for path in re.findall(r'word\("([\w.]+)"', SOURCES[name])}

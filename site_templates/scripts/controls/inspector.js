@@ -3,17 +3,11 @@
 import { fill, find, onNumber, part, showValue, stamp } from "../dom.js";
 import { PLAIN_FEATURES } from "../model/features.js";
 import { biasIndex } from "../model/networks.js";
-import { className } from "../draw/legend.js";
+import { className, featureName } from "../draw/legend.js";
 import { word } from "../words.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
 /** @typedef {import("../model/datasets.js").Dataset} Dataset */
-
-/** As maths writes it: "x1*x2" is x₁x₂. @param {string} feature */
-export function featureName(feature) {
-  const marks = { x1: "x₁", x2: "x₂", "^2": "²", "*": "", "(": " 2π", ")": "" };
-  return Object.entries(marks).reduce((name, [plain, mark]) => name.replace(plain, mark), feature);
-}
 
 /** @param {Net} net @param {Dataset} data @param {{layer: number, unit: number}} node */
 export function unitName({ sizes, features = PLAIN_FEATURES }, data, { layer, unit }) {
@@ -40,9 +34,7 @@ export class Inspector {
   first = 0;
   names = "";
 
-  /**
-   * @param {HTMLElement} root
-   */
+  /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
   }

@@ -5,9 +5,9 @@ import { finish } from "../scheduler.js";
 import { sampleField } from "../model/field.js";
 import { grouped, nats, percent } from "../format.js";
 import { classesPresent } from "../model/datasets.js";
-import { bestFrame, isSolved, lossRose, outcomeAt, overfits } from "../model/outcomes.js";
+import { bestFrame, isSolved, overfits, verdictAt } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
-import { frameAt, indexAtStep, scoreFrame, stepsOf } from "../model/runs.js";
+import { frameAt, indexAtStep, stepsOf } from "../model/runs.js";
 import { word } from "../words.js";
 import { LossChart } from "../draw/chart.js";
 import { Plane } from "../draw/plane.js";
@@ -27,8 +27,6 @@ export class Player {
   alter = (frame) => frame;
   /** @type {(frame: Frame) => void} Called before each frame is drawn. */
   onFrame = () => {};
-  /** What the status line says of a frame. */
-  status = describeOutcome;
 
   /**
    * @param {import("../figure.js").Figure} figure
@@ -52,37 +50,36 @@ export class Player {
 
   /** Take a run, to be drawn when the timeline next asks. @param {Run} run */
   hold(run) {
-    if (run.data.points !== this.run?.data.points) this.describe(run.data);
+    if (run.data.points !== this.run?.data.points) describeData(this.root, run.data);
     this.run = run;
-  }
-
-  /** @param {import("../model/datasets.js").Dataset} data */
-  describe({ count, note, points, test, shares, edge = RULES.edge }) {
-    const outside = points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
-    const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
-    const counts = { shown: grouped(points.length), count: grouped(count ?? 0) };
-    const notes = [note, count ? word("player.thinned", counts) : "", beyond];
-    fill(this.root, { note: notes.join(" ").trim(), majority: percent(Math.max(...shares)) });
-    this.root.classList.toggle("has-test", test.length > 0);
-    this.root.classList.toggle("has-note", note !== "");
   }
 
   draw() {
     const { run, ghost, plane, timeline } = this;
     if (!run) return;
-    const stored = frameAt(run, timeline.steps[timeline.index]);
-    // An earlier frame of a live run may have been scored before its points were changed.
-    const scored =
-      stored.data === run.data ? stored : finish(scoreFrame(stored.step, stored.net, run.data));
-    const frame = (this.frame = this.alter(scored));
+    const frame = (this.frame = this.alter(frameAt(run, timeline.steps[timeline.index])));
     this.onFrame(frame);
     plane.setData(run.data, this.testSwitch?.checked);
     plane.show(frame.net, ghost ? frameAt(ghost, frame.step).net : undefined);
     this.chart?.show(run, frame, ghost);
     this.root.classList.toggle("has-ghost", ghost !== null);
 
-    fill(this.root, { ...readouts(run, frame), verdict: this.status(run, frame) });
+    fill(this.root, { ...readouts(run, frame), verdict: describeOutcome(run, frame) });
   }
+}
+
+/**
+ * Say which points are on show, and what always choosing the commonest class scores.
+ * @param {HTMLElement} root @param {import("../model/datasets.js").Dataset} data
+ */
+export function describeData(root, { count, note, points, test, shares, edge = RULES.edge }) {
+  const outside = points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
+  const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
+  const counts = { shown: grouped(points.length), count: grouped(count ?? 0) };
+  const notes = [note, count ? word("player.thinned", counts) : "", beyond];
+  fill(root, { note: notes.join(" ").trim(), majority: percent(Math.max(...shares)) });
+  root.classList.toggle("has-test", test.length > 0);
+  root.classList.toggle("has-note", note !== "");
 }
 
 /**
@@ -92,7 +89,7 @@ export class Player {
  */
 export function readouts(run, frame) {
   const { undecided } = finish(sampleField(frame.net, 8, run.data.edge));
-  const diverged = outcomeAt(run, frame) === "diverged";
+  const diverged = verdictAt(run, frame).outcome === "diverged";
   /** @param {number} share */
   const accuracy = (share) =>
     diverged ? "–" : undecided ? word("outcome.undecided") : percent(share);
@@ -110,11 +107,10 @@ export function describeOutcome(run, frame) {
   const { data } = run;
   if (classesPresent(data) < 2)
     return word(data.points.length ? "outcome.one_class" : "outcome.no_points");
-  const outcome = outcomeAt(run, frame);
+  const { outcome, cause } = verdictAt(run, frame);
   if (outcome === "diverged")
     return word("outcome.diverged", { step: grouped(run.divergedAt ?? 0) });
-  if (outcome === "unstable")
-    return word(lossRose(run, frame) ? "outcome.rose" : "outcome.hopping");
+  if (outcome === "unstable") return word(`outcome.${cause}`);
   if (overfits(run, frame))
     return word("outcome.overfits", { step: grouped(bestFrame(run, frame.step)?.step ?? 0) });
   if (outcome === "solved") return word("outcome.solved");

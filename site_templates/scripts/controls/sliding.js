@@ -1,7 +1,5 @@
 // A figure whose whole state is one slider.
 
-import { clamp } from "../dom.js";
-
 /**
  * @param {HTMLInputElement} slider @param {number} stride How far a clicker moves it.
  * @param {(value: number) => void} show
@@ -11,7 +9,7 @@ export function slide(slider, stride, show) {
   /** True if it moved. @param {number} value */
   const to = (value) => {
     const before = slider.valueAsNumber;
-    slider.value = String(clamp(value, Number(slider.min), Number(slider.max)));
+    slider.value = String(value);
     show(slider.valueAsNumber);
     return slider.valueAsNumber !== before;
   };

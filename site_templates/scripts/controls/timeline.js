@@ -79,10 +79,10 @@ export class Timeline {
 
   /** A clicker's step. False if there was nowhere to go. @param {number} direction */
   click(direction) {
-    const stuck = direction > 0 ? this.atEnd && !this.source : this.index === 0;
-    const stride = this.source ? 1 : Math.ceil((this.steps.length - 1) / this.clicks);
-    this.step(direction * stride);
-    return !stuck;
+    const from = this.index;
+    this.pause();
+    this.seek(from + direction * Math.ceil((this.steps.length - 1) / this.clicks));
+    return this.index !== from;
   }
 
   play() {

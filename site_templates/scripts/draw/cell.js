@@ -3,13 +3,12 @@
 import { readouts } from "../controls/player.js";
 import { fill, find } from "../dom.js";
 import { sampleField } from "../model/field.js";
-import { outcomeAt } from "../model/outcomes.js";
+import { verdictAt } from "../model/outcomes.js";
 import { frameAt } from "../model/runs.js";
-import { Errand, finish } from "../scheduler.js";
+import { Sketcher, finish } from "../scheduler.js";
 import { word } from "../words.js";
 import { drawLines } from "./marks.js";
 import { Picture } from "./picture.js";
-import { REST_MS } from "./plane.js";
 
 /** @typedef {import("../model/runs.js").Run} Run */
 
@@ -45,7 +44,7 @@ export class Cell {
     const { run, root } = this;
     if (!run) return;
     const frame = frameAt(run, step);
-    const outcome = outcomeAt(run, frame);
+    const { outcome } = verdictAt(run, frame);
     const diverged = outcome === "diverged";
     const texts = readouts(run, frame);
     this.net = diverged ? null : frame.net;
@@ -78,27 +77,16 @@ export class Cell {
 
 /** Draws cells quickly, and then finely if they stay. */
 export class CellPainter {
-  quick = new Errand();
-  fine = new Errand();
-  rest = 0;
+  sketcher = new Sketcher();
 
   /** @param {Cell[]} cells @param {number} step */
   show(cells, step) {
-    this.fine.cancel();
-    clearTimeout(this.rest);
     for (const cell of cells) cell.describe(step);
     const size = cells.length > MOST_FEW ? MANY_LATTICE : FEW_LATTICE;
     const work = cells.reduce((sum, { net }) => sum + size * size * (net?.weights.length ?? 0), 0);
-    if (work > WORK_PER_FRAME) {
-      this.quick.request(drawCells(cells, size, false));
-    } else {
-      this.quick.cancel();
-      finish(drawCells(cells, size, false));
-    }
-    this.rest = setTimeout(() => {
-      this.quick.cancel();
-      this.fine.request(drawCells(cells, RESTING_LATTICE, true));
-    }, REST_MS);
+    const quick = drawCells(cells, size, false);
+    this.sketcher.show(quick, drawCells(cells, RESTING_LATTICE, true));
+    if (work <= WORK_PER_FRAME) finish(quick);
   }
 }
 

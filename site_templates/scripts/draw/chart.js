@@ -21,9 +21,8 @@ export class LossChart {
   shown = null;
   /**
    * `best` marks the step with the lowest test loss; left unset, it does so once a run overfits.
-   * `ghostSeries` is the ghost's curve; left unset, it is the test loss of a ghost that overfits.
    * `unit` names what is counted across, if not steps.
-   * @type {{best?: boolean, ghostSeries?: Series, unit?: string}}
+   * @type {{best?: boolean, unit?: string}}
    */
   options = {};
   /** @type {(() => void)[]} Painters that a figure adds. */
@@ -57,8 +56,7 @@ export class LossChart {
     const { surface, options } = this;
     const { runs, frames, ghost, colours } = this.shown;
     const { ink, muted, accent, test, classes } = surface.colours;
-    const ghostSeries =
-      options.ghostSeries ?? (ghost && endsOverfitted(ghost) ? "testLoss" : "loss");
+    const ghostSeries = ghost && endsOverfitted(ghost) ? "testLoss" : "loss";
     const tested = ghost && ghostSeries === "testLoss" ? [ghost] : [];
     const top = 1.08 * Math.max(0.75, ...[...runs, ...tested].map(ceiling));
     this.drawAxes(ghost ? [...runs, ghost] : runs, top);

@@ -50,8 +50,6 @@ export class LossMap {
   terrain = null;
   /** Whether contours say what loss they stand for. */
   numbered = true;
-  /** @type {{image: HTMLCanvasElement, of: unknown[]} | null} The ground, which seldom changes. */
-  ground = null;
 
   /** @param {HTMLElement} root @param {(surface: Surface) => void} over Draws on the map. */
   constructor(root, over) {
@@ -59,7 +57,7 @@ export class LossMap {
       if (!this.terrain) return;
       const { surface, terrain } = this;
       surface.map(terrain.across, terrain.up, [2.2, 0.1, 0.1, 1.7]);
-      this.drawGround(terrain);
+      surface.backdrop(terrain, () => this.drawGround(terrain));
       surface.inside(() => over(surface));
     });
   }
@@ -67,11 +65,7 @@ export class LossMap {
   /** @param {Terrain} terrain */
   drawGround(terrain) {
     const { surface } = this;
-    const { context, canvas, colours, box } = surface;
-    const of = [terrain, surface.looks];
-    if (this.ground?.of.every((kept, i) => kept === of[i]))
-      return context.drawImage(this.ground.image, 0, 0, surface.width, surface.height);
-
+    const { context, colours, box } = surface;
     const [span, width, height] = [terrain.size - 1, box.right - box.left, box.bottom - box.top];
     const wash = washOf(terrain, colours.ink);
     context.drawImage(wash, 0.5, 0.5, span, span, box.left, box.top, width, height);
@@ -84,8 +78,6 @@ export class LossMap {
       roundTicks(low, high, axis ? 4 : 7),
     );
     drawTicks(surface, across, up);
-    this.ground = { image: blankCanvas(canvas.width, canvas.height), of };
-    contextOf(this.ground.image).drawImage(canvas, 0, 0);
   }
 
   /** On the ravine's lower side. @param {Terrain} terrain @param {number} level */

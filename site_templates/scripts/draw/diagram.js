@@ -10,9 +10,9 @@ import { sampleField } from "../model/field.js";
 import { chancesAt, outputsAt, upToUnit } from "../model/networks.js";
 import { firstRow } from "../model/numerics.js";
 import { ARROW_KEYS } from "../controls/handle.js";
-import { Inspector, featureName, unitName } from "../controls/inspector.js";
+import { Inspector, unitName } from "../controls/inspector.js";
 import { drawUnit, sampleUnits, unitShade } from "./heatmap.js";
-import { className } from "./legend.js";
+import { className, featureName } from "./legend.js";
 import { drawLabel, drawLines } from "./marks.js";
 import { quickLattice } from "./plane.js";
 import { Surface } from "./surface.js";
@@ -48,18 +48,19 @@ export class Diagram {
   place = null;
   /** @type {(() => void)[]} Painters that a figure adds. */
   overlays = [];
+  /** @type {Options} */
+  options = {};
   sampling = new Errand();
   tracing = new Errand();
 
-  /** @param {HTMLElement} root @param {import("./plane.js").Plane | null} plane @param {Options} options */
-  constructor(root, plane = null, options = {}) {
+  /** @param {HTMLElement} root @param {import("./plane.js").Plane} plane */
+  constructor(root, plane) {
     this.root = root;
     this.plane = plane;
-    this.options = options;
     this.element = part(root, "diagram");
     this.surface = new Surface(find(this.element, "canvas", HTMLCanvasElement), () => this.paint());
     this.inspector = findAll(root, ".inspector").map((list) => new Inspector(list))[0];
-    plane?.overlays.push(() => {
+    plane.overlays.push(() => {
       drawLines(plane.surface, this.lines, { colour: plane.surface.colours.accent, width: 2.5 });
     });
     this.element.addEventListener("keydown", (event) => this.walk(event));
@@ -99,9 +100,9 @@ export class Diagram {
   /** @param {Node | null} node */
   *trace(node) {
     const { shown } = this;
-    const unit = node && shown && this.plane && upToUnit(shown.net, node.layer, node.unit);
+    const unit = node && shown && upToUnit(shown.net, node.layer, node.unit);
     this.lines = unit ? (yield* sampleField(unit, quickLattice(unit), shown.data.edge)).lines : [];
-    this.plane?.surface.redraw();
+    this.plane.surface.redraw();
     this.surface.redraw();
   }
 

@@ -1,9 +1,14 @@
-// The classes' names, and the key that pairs them with their markers.
+// The names of features and classes, and the key that pairs classes with their markers.
 
 import { find } from "../dom.js";
 import { word } from "../words.js";
 
 /** @typedef {Pick<import("../model/datasets.js").Dataset, "classes" | "label">} Dataset */
+
+/** As maths writes it: "x1*x2" is x₁x₂. @param {string} feature */
+export function featureName(feature) {
+  return word(`axes.values.${feature}`);
+}
 
 /**
  * A bare number reads better after the label's name: "Purchased 1".

@@ -35,7 +35,7 @@ export function traceMarker(context, label, x, y, radius) {
  * The points of rare classes last, so that they lie on top. Classes of about one size stay mixed.
  * @param {import("../model/datasets.js").Point[]} points
  */
-export function rarestLast(points) {
+function rarestLast(points) {
   const counts = RULES.shapes.map(() => 0);
   for (const { y } of points) counts[y]++;
   const rarity = counts.map((count) => Math.round(2 * Math.log2(Math.max(...counts) / count)));

@@ -1,7 +1,7 @@
 // The large picture of a network over its data, with axes in the data's own units.
 
 import { fill, find } from "../dom.js";
-import { Errand } from "../scheduler.js";
+import { Sketcher } from "../scheduler.js";
 import { sampleField } from "../model/field.js";
 import { RULES } from "../model/rules.js";
 import { word } from "../words.js";
@@ -15,8 +15,6 @@ import { drawTicks, featureTicks, marginFor } from "./ticks.js";
 const FINE_LATTICE = 220;
 /** In ems. */
 const TICKS_MARGIN = 2.2;
-/** How long a picture must stay before it is drawn finely. */
-export const REST_MS = 120;
 
 /** How finely a network can be sampled on every frame. @param {Net} net */
 export function quickLattice({ weights }) {
@@ -33,9 +31,7 @@ export class Plane extends Picture {
   ghost = [];
   /** @type {(() => void)[]} Painters that parts add, which follow the figure's own. */
   overlays = [];
-  quick = new Errand();
-  fine = new Errand();
-  rest = 0;
+  sketcher = new Sketcher();
   /** @type {Net | null} Whose field is on show. */
   sampled = null;
 
@@ -60,15 +56,9 @@ export class Plane extends Picture {
     showClasses(this.root, data);
   }
 
-  /** Draw a network quickly, and then finely if it stays. @param {Net} net @param {Net} [ghost] */
+  /** @param {Net} net @param {Net} [ghost] */
   show(net, ghost) {
-    this.fine.cancel();
-    clearTimeout(this.rest);
-    this.quick.request(this.sample(net, ghost, quickLattice));
-    this.rest = setTimeout(() => {
-      this.quick.cancel();
-      this.fine.request(this.refine(net, ghost));
-    }, REST_MS);
+    this.sketcher.show(this.sample(net, ghost, quickLattice), this.refine(net, ghost));
   }
 
   /** @param {Net} net @param {Net | undefined} ghost */

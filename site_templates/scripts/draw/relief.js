@@ -3,7 +3,7 @@
 import { find } from "../dom.js";
 import { LEVELS, contourAt, groundShade, weightsAt } from "./contours.js";
 import { drawLabel, drawLines } from "./marks.js";
-import { Surface, blankCanvas, contextOf } from "./surface.js";
+import { Surface } from "./surface.js";
 
 /** @typedef {import("./contours.js").Terrain} Terrain */
 
@@ -15,9 +15,6 @@ const [DEPTH, HEIGHT] = [0.34, 0.11];
 const FACET = 2;
 
 export class Relief {
-  /** @type {{image: HTMLCanvasElement, looks: number} | null} */
-  ground = null;
-
   /** @param {HTMLElement} root @param {Terrain} terrain @param {(surface: Surface) => void} over */
   constructor(root, terrain, over) {
     this.terrain = terrain;
@@ -33,16 +30,11 @@ export class Relief {
     });
     this.surface = new Surface(find(root, "canvas", HTMLCanvasElement), () => {
       const { surface } = this;
-      const { context, canvas } = surface;
       surface.map(across, up, [2.2, 0.4, 1.5, 0.6]);
-      if (this.ground?.looks === surface.looks) {
-        context.drawImage(this.ground.image, 0, 0, surface.width, surface.height);
-      } else {
+      surface.backdrop(terrain, () => {
         this.drawFloor();
         this.drawHill();
-        this.ground = { image: blankCanvas(canvas.width, canvas.height), looks: surface.looks };
-        contextOf(this.ground.image).drawImage(canvas, 0, 0);
-      }
+      });
       over(surface);
     });
   }

@@ -37,6 +37,8 @@ export class Surface {
   box = { left: 0, top: 0, right: 0, bottom: 0 };
   across = [0, 1];
   up = [0, 1];
+  /** @type {{image: HTMLCanvasElement, of: unknown, looks: number} | null} */
+  kept = null;
 
   /** @param {HTMLCanvasElement} canvas @param {() => void} paint */
   constructor(canvas, paint) {
@@ -133,6 +135,19 @@ export class Surface {
         ((clientX - left - box.left) / (box.right - box.left)) * (across[1] - across[0]),
       x2: up[0] + ((box.bottom - clientY + top) / (box.bottom - box.top)) * (up[1] - up[0]),
     };
+  }
+
+  /**
+   * Begin a painting with what is slow to draw, which is kept until `of` or the looks change.
+   * @param {unknown} of @param {() => void} draw
+   */
+  backdrop(of, draw) {
+    const { kept, looks, canvas } = this;
+    if (kept?.looks === looks && kept.of === of)
+      return this.context.drawImage(kept.image, 0, 0, this.width, this.height);
+    draw();
+    this.kept = { image: blankCanvas(canvas.width, canvas.height), of, looks };
+    contextOf(this.kept.image).drawImage(canvas, 0, 0);
   }
 
   /** Draw without leaving the box. @param {() => void} draw */

@@ -1,6 +1,7 @@
 // Round numbers along an axis, and drawing them.
 
 import { clamp } from "../dom.js";
+import { LOCALE } from "../format.js";
 import { RULES } from "../model/rules.js";
 import { drawLines } from "./marks.js";
 
@@ -18,7 +19,7 @@ function asTicks(values) {
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
   const notation =
     most >= 1e15 || least < 1e-5 ? "scientific" : most >= 1e6 ? "compact" : "standard";
-  const format = new Intl.NumberFormat(document.documentElement.lang || undefined, {
+  const format = new Intl.NumberFormat(LOCALE, {
     notation,
     maximumSignificantDigits: 15,
     useGrouping: most >= 1e4,

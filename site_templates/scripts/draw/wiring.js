@@ -48,13 +48,6 @@ export function layOut(sizes, box, em) {
   });
 }
 
-/** The pixel that lies a share `t` along a wire. @param {Box} from @param {Box} to @param {number} t */
-export function wireAt(from, to, t) {
-  const [start, end] = [from, to].map(({ top, bottom }) => (top + bottom) / 2);
-  const along = 1.5 * t * (1 - t) + t ** 3;
-  return [from.right + along * (to.left - from.right), start + t * t * (3 - 2 * t) * (end - start)];
-}
-
 /**
  * Each weight as a wire: orange if positive, blue and dashed if negative, thicker if larger.
  * Of a large layer's wires only the strongest are drawn.
@@ -63,7 +56,7 @@ export function wireAt(from, to, t) {
  * @param {number[][] | null} outputs For one point. Its wires then show weight × input.
  * @param {Node | null} only Draws just the wires that touch this unit.
  */
-export function drawWires({ context, colours, em }, net, layers, outputs = null, only = null) {
+export function drawWires({ context, colours, em }, net, layers, outputs, only) {
   context.save();
   context.lineCap = "butt";
   for (let layer = 1; layer < layers.length; layer++) {
@@ -85,7 +78,8 @@ export function drawWires({ context, colours, em }, net, layers, outputs = null,
       const size = Math.abs(carried[i]);
       if (size === 0 || size < weakest) continue;
       const [from, to] = [sources[i % fanIn], targets[Math.floor(i / fanIn)]];
-      const [[x0, y0], [x1, y1]] = [0, 1].map((t) => wireAt(from, to, t));
+      const [x0, x1] = [from.right, to.left];
+      const [y0, y1] = [from, to].map(({ top, bottom }) => (top + bottom) / 2);
       context.strokeStyle = carried[i] > 0 ? colours.positive : colours.negative;
       context.lineWidth = (em / 12) * clamp(0.8 * size ** 0.7, 0.2, crowded ? 1.2 : 4.5);
       context.setLineDash(carried[i] > 0 ? [] : [0.6 * em, 0.17 * em]);

@@ -4,7 +4,7 @@ import { describeOutcome } from "../controls/player.js";
 import { grouped, nats, percent } from "../format.js";
 import { classesPresent, guessingLoss } from "../model/datasets.js";
 import { deadShare, saturatedShare } from "../model/networks.js";
-import { bestFrame, isSolved, lossRose, outcomeAt, overfits } from "../model/outcomes.js";
+import { bestFrame, overfits, verdictAt } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
 import { frameAt } from "../model/runs.js";
 import { word } from "../words.js";
@@ -62,7 +62,7 @@ export function advise(state) {
     return say(text, "", [{ label: word("lab.stop"), apply }]);
   }
   if (classesPresent(data) < 2) return say(describeOutcome(run, frame));
-  const outcome = outcomeAt(run, frame);
+  const { outcome, cause } = verdictAt(run, frame);
   if (outcome === "diverged")
     return say(
       word("lab.status.diverged", { step: grouped(run.divergedAt ?? 0) }),
@@ -80,15 +80,10 @@ export function advise(state) {
   if (frame.step === 0) return say(word("lab.status.ready"));
   const stuck = outcome === "solved" ? null : stuckUnits(state, outcome === "unstable");
   if (stuck) return stuck;
-  if (outcome === "unstable")
-    return say(
-      word(lossRose(run, frame) ? "lab.status.rose" : "lab.status.hopping"),
-      "bad",
-      gentler(state),
-    );
+  if (outcome === "unstable") return say(word(`lab.status.${cause}`), "bad", gentler(state));
   if (overfits(run, frame)) return overfitted(state);
   const unsolved = word("lab.status.unsolved", { goal: percent(RULES.solved) });
-  return say(describeOutcome(run, frame) || unsolved, isSolved(frame.balanced) ? "good" : "");
+  return say(describeOutcome(run, frame) || unsolved, outcome === "solved" ? "good" : "");
 }
 
 /** Dead or saturated units, if they are what holds the run back. @param {State} state @param {boolean} unstable */

@@ -4,7 +4,7 @@ import { edgeFor, withPoints } from "../model/datasets.js";
 import { normalStream } from "../model/random.js";
 import { RULES } from "../model/rules.js";
 import { toyPoints } from "../model/toys.js";
-import { OWN } from "./settings.js";
+import { OWN, isToy } from "./settings.js";
 
 /** @typedef {import("./settings.js").Settings} Settings */
 /**
@@ -14,11 +14,6 @@ import { OWN } from "./settings.js";
 /** @typedef {Map<string, Data>} Files The site's own datasets, by name. */
 
 const JITTER_SEED = 2 ** 31;
-
-/** @param {string} name */
-export function isToy(name) {
-  return Object.hasOwn(RULES.noises, name);
-}
 
 /** Whether its axes and classes have no names of their own. @param {Data} data */
 export function isNameless({ label, classes, features }) {
@@ -68,7 +63,8 @@ export function makeData(settings, own, files) {
  */
 export function classRange(name, data) {
   const { least, most } = RULES.knobs.classes;
-  if (isToy(name) || !data) return [least, RULES.mostClasses[name] ?? most];
+  if (isToy(name)) return [least, RULES.toys[name].mostClasses];
+  if (!data) return [least, most];
   if (!isNameless(data)) return [data.classes.length, data.classes.length];
   return [Math.max(least, ...[...data.points, ...data.test].map(({ y }) => y + 1)), most];
 }

@@ -1,9 +1,9 @@
 // A state as a link, and back. Links are a stored format, which docs/lab.md describes.
 
-import { bestFrame, lossRose } from "../model/outcomes.js";
+import { bestFrame, verdictAt } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
 import { Trainer } from "../model/training.js";
-import { applies, classRange, isToy, makeData } from "./data.js";
+import { applies, classRange, makeData } from "./data.js";
 import { beginRun, thinned, withPast } from "./history.js";
 import { LINK_VERSION, linkQuery } from "./href.js";
 import { insist, packData, packFloats, unpackData, unpackFloats } from "./packing.js";
@@ -11,6 +11,7 @@ import {
   NAMES,
   OWN,
   isAllowed,
+  isToy,
   parseAmount,
   parseSetting,
   unusual,
@@ -72,7 +73,7 @@ export function writeLink(state) {
     ...settingKeys(state),
     step: step || null,
     changed: trained && run.changedAt ? Math.min(run.changedAt, step) : null,
-    edited: trained && run.edited && !lossRose(withPast(run), frame) ? 1 : null,
+    edited: trained && run.edited && verdictAt(withPast(run), frame).cause !== "rise" ? 1 : null,
     rash: trained && run.rash ? 1 : null,
     diverged: stopped ? run.divergedAt : null,
     size: Object.values(long).join("").length || null,

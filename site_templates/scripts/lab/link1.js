@@ -5,9 +5,9 @@ import { scatterWeights } from "../model/numerics.js";
 import { normalStream } from "../model/random.js";
 import { RULES } from "../model/rules.js";
 import { indexAtStep } from "../model/runs.js";
-import { isToy, makeData } from "./data.js";
+import { makeData } from "./data.js";
 import { insist } from "./packing.js";
-import { OWN, isAllowed, parseAmount, withDefaults } from "./settings.js";
+import { OWN, isAllowed, isToy, parseAmount, withDefaults } from "./settings.js";
 import { freshRun, seededNet } from "./state.js";
 import { findBaked } from "./supply.js";
 

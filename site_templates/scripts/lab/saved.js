@@ -3,11 +3,11 @@
 
 import { PLAIN_FEATURES } from "../model/features.js";
 import { biasIndex, layerSizes } from "../model/networks.js";
-import { isNameless, isToy, makeData } from "./data.js";
+import { isNameless, makeData } from "./data.js";
 import { beginRun } from "./history.js";
 import { readLink, writeLink } from "./link.js";
 import { insist, namedPlane, packFloats, parseJson } from "./packing.js";
-import { OWN, isAllowed } from "./settings.js";
+import { OWN, isAllowed, isToy } from "./settings.js";
 import { shownFrame } from "./state.js";
 
 /** @typedef {import("./state.js").State} State */

@@ -1,7 +1,6 @@
 // A run's settings, under Python's names. `RULES.knobs` says what each may be.
 
 import { RULES } from "../model/rules.js";
-import { usualNoise } from "../model/toys.js";
 
 /**
  * @typedef {object} Settings
@@ -46,9 +45,14 @@ export function withDefaults(given) {
   return settings.noise === ownNoise(settings) ? { ...settings, noise: null } : settings;
 }
 
+/** @param {string} name */
+export function isToy(name) {
+  return Object.hasOwn(RULES.toys, name);
+}
+
 /** The noise that a dataset has unless it is given another. @param {Settings} settings */
 export function ownNoise({ dataset, classes }) {
-  return Object.hasOwn(RULES.noises, dataset) ? usualNoise(dataset, classes) : 0;
+  return isToy(dataset) ? RULES.toys[dataset].noises[classes] : 0;
 }
 
 /** @param {Name} name @param {any} value */

@@ -33,12 +33,9 @@ export function findBaked(rows, settings) {
 }
 
 /** A frame that came in a link stays, among the baked ones. @param {Run} run @param {import("../model/runs.js").Run} read */
-function withBaked(run, { frames, divergedAt, outcome }) {
+function withBaked(run, { frames, divergedAt }) {
   const last = frames[frames.length - 1];
-  const baked = frames.map((frame) => {
-    const hopping = Number(frame === last && outcome === "unstable");
-    return { ...frame, baked: true, hopping };
-  });
+  const baked = frames.map((frame) => ({ ...frame, baked: true }));
   const linked = run.frames.filter(({ step }) => step > 0);
   const others = baked.filter(({ step }) => step !== linked[0]?.step);
   const past = run.past.filter(({ step }) => step > last.step);

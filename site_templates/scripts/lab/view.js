@@ -1,14 +1,12 @@
 // Draws a state: the plane, the network, the chart and the read-outs.
 
-import { readouts } from "../controls/player.js";
+import { describeData, readouts } from "../controls/player.js";
 import { fill, findAll, input, part } from "../dom.js";
 import { LossChart } from "../draw/chart.js";
 import { Diagram } from "../draw/diagram.js";
 import { Plane } from "../draw/plane.js";
-import { grouped, percent } from "../format.js";
 import { RULES } from "../model/rules.js";
 import { frameAt } from "../model/runs.js";
-import { word } from "../words.js";
 import { isNameless } from "./data.js";
 import { withPast } from "./history.js";
 import { isOffered } from "./knobs.js";
@@ -51,17 +49,12 @@ export class View {
     const origin = { ...run.origin, step: run.changedAt };
     this.chart.show({ ...withPast(run), origin }, frame, ghost && withPast(ghost));
 
-    const edge = data.edge ?? RULES.edge;
-    const outside = data.points.filter(({ x1, x2 }) => Math.max(Math.abs(x1), Math.abs(x2)) > edge);
-    const beyond = outside.length ? word("player.beyond", { count: grouped(outside.length) }) : "";
+    describeData(root, data);
     const batches = Math.ceil(data.points.length / (run.settings.batch_size ?? Infinity));
     fill(root, {
       ...readouts(run, frame),
       epoch: String(Math.floor(frame.step / (batches || 1))),
-      majority: percent(Math.max(...data.shares)),
-      note: `${data.note} ${beyond}`.trim(),
     });
-    root.classList.toggle("has-test", data.test.length > 0);
     root.classList.toggle("has-note", !isNameless(data));
     root.classList.toggle("has-ghost", ghost !== null);
     root.classList.toggle("has-batches", batches > 1);

@@ -5,6 +5,7 @@ import { isSolved } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
 import { scoreFrame } from "../model/runs.js";
 import { Trainer } from "../model/training.js";
+import { finish } from "../scheduler.js";
 import { frameGap } from "./pace.js";
 
 /** @typedef {import("./history.js").Frame} Frame */
@@ -38,16 +39,14 @@ function trainSlice({ from, recipe, until }) {
       late = performance.now() > deadline;
     }
     const { step, net, memory } = trainer.state();
-    const scoring = scoreFrame(step, net, data);
-    let scored = scoring.next();
-    while (!scored.done) scored = scoring.next();
-    if (!Number.isFinite(Math.fround(scored.value.loss))) return { frames, divergedAt: step };
+    const scored = finish(scoreFrame(step, net, data));
+    if (!Number.isFinite(Math.fround(scored.loss))) return { frames, divergedAt: step };
     const due = Math.floor(step / HOPPING_EVERY) > Math.floor(last.step / HOPPING_EVERY);
     const frame = {
-      ...scored.value,
+      ...scored,
       data: undefined,
       memory: recipe.optimizer === "gd" ? undefined : memory,
-      hopping: isSolved(scored.value.balanced) ? 0 : due ? trainer.hopping() : last.hopping,
+      hopping: isSolved(scored.balanced) ? 0 : due ? trainer.hopping() : last.hopping,
     };
     frames.push((last = frame));
   }

@@ -57,7 +57,7 @@ export function* sampleField(net, size, edge = RULES.edge) {
 export function asField(z, size, edge = RULES.edge) {
   const area = size * size;
   if (z.length === area) {
-    const undecided = isUndecided(z);
+    const undecided = z.every((score) => Math.abs(score) < RULES.undecided);
     return { size, z, undecided, lines: undecided ? [] : traceBoundary(z, size, edge) };
   }
   const { first, second } = leaders(z, area);
@@ -98,14 +98,6 @@ export function leaders(z, area) {
     }
   }
   return { first, second };
-}
-
-/**
- * Whether these scores of two classes are so near 0 that their signs are rounding noise.
- * @param {Float32Array} z
- */
-export function isUndecided(z) {
-  return z.every((score) => Math.abs(score) < RULES.undecided);
 }
 
 /**

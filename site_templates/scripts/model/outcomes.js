@@ -1,4 +1,4 @@
-// How a run is doing at a frame: the twin of experiments/outcomes.py, with its numbers.
+// How a run is doing at a frame: its measures, put to the `TESTS` of experiments/outcomes.py.
 
 import { RULES } from "./rules.js";
 
@@ -7,33 +7,26 @@ import { RULES } from "./rules.js";
 /** @typedef {Pick<Frame, "step" | "loss" | "testLoss">} Losses */
 /** @typedef {"solved" | "unsolved" | "unstable" | "diverged"} Outcome */
 
+/** An outcome, and the measure that decided it. @param {Record<string, number>} measures */
+function judge(measures) {
+  const test = RULES.outcomes.find(([, measure, least]) => measures[measure] >= least);
+  return { outcome: test?.[0] ?? "unsolved", cause: test?.[1] };
+}
+
 /** @param {number} balanced The mean of the classes' accuracies. */
 export function isSolved(balanced) {
-  return balanced >= RULES.solved - RULES.rounding;
+  return judge({ balanced }).outcome === "solved";
 }
 
-/**
- * Whether the loss is above that of a guess, and above where the run, and any change to it, began.
- * @param {Run} run @param {Frame} frame
- */
-export function lossRose({ data, frames, origin, edited }, frame) {
-  const start = Math.max(
-    frames[0].loss || 0,
-    edited ? origin.loss : 0,
-    Math.log(data.classes.length),
-  );
-  return frame.loss > start + RULES.rounding;
-}
-
-/** @param {Run} run @param {Frame} frame @returns {Outcome} */
-export function outcomeAt(run, frame) {
-  const last = run.frames[run.frames.length - 1];
-  if (run.divergedAt !== null && frame.step >= last.step) return "diverged";
-  if (run.outcome && frame === last) return run.outcome;
-  if (isSolved(frame.balanced)) return "solved";
-  return lossRose(run, frame) || (frame.hopping ?? 0) >= RULES.hopping - RULES.rounding
-    ? "unstable"
-    : "unsolved";
+/** A run that the reader edited may rise as far as where that edit left it. @param {Run} run @param {Frame} frame */
+export function verdictAt({ data, frames, origin, edited, divergedAt }, frame) {
+  const guess = Math.log(data.classes.length);
+  return judge({
+    overflow: +(divergedAt !== null && frame.step >= frames[frames.length - 1].step),
+    balanced: frame.balanced,
+    rise: frame.loss - Math.max(frames[0].loss || 0, edited ? origin.loss : 0, guess),
+    hopping: frame.hopping ?? 0,
+  });
 }
 
 /**

@@ -10,7 +10,7 @@ import { layerSizes, measure } from "./networks.js";
  * @property {number} loss
  * @property {number} accuracy
  * @property {number} balanced The mean of the classes' accuracies.
- * @property {number} [hopping] What `Trainer.hopping` gave here, if it was asked.
+ * @property {number} [hopping] The share of points that hop, where that is known.
  * @property {number} testLoss
  * @property {number} testAccuracy
  * @property {import("./datasets.js").Dataset} data What the scores were measured on.
@@ -23,7 +23,6 @@ import { layerSizes, measure } from "./networks.js";
  * @property {Frame} origin Since this frame, nothing but descent has changed.
  * @property {boolean} [edited] Whether the reader changed the weights or points at the origin.
  * @property {number | null} divergedAt
- * @property {import("./outcomes.js").Outcome} [outcome] Python's verdict on a baked run's end.
  */
 
 /** @param {any} packed @param {import("./datasets.js").Dataset} data @returns {Run} */
@@ -49,11 +48,13 @@ export function readRun(packed, data) {
       accuracy: score("accuracy"),
       // A run that version 0.1.0 saved has only its plain accuracy.
       balanced: score(metrics.includes("balanced_accuracy") ? "balanced_accuracy" : "accuracy"),
+      // Python looked for hopping at the end, and kept only its verdict.
+      hopping: +(i === count - 1 && outcome === "unstable"),
       testLoss: score("test_loss"),
       testAccuracy: score("test_accuracy"),
     });
   }
-  return { data, settings, frames, origin: frames[0], divergedAt, outcome };
+  return { data, settings, frames, origin: frames[0], divergedAt };
 }
 
 /** The runs of a lesson's chunk. @param {any} chunk @returns {Run[]} */

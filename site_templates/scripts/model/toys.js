@@ -3,9 +3,6 @@
 import { jaxDraws } from "./random.js";
 import { RULES } from "./rules.js";
 
-const DRAWS_PER_POINT = 4;
-/** Of all the arms together. */
-const SPIRAL_TURNS = 3.5;
 const QUADRANTS = [[1, 1], [-1, 1], [-1, -1], [1, -1]]; // prettier-ignore
 
 /** @param {number} radius @param {number} turns */
@@ -35,28 +32,23 @@ const TOY_SHAPES = {
   },
   spiral(y, k, u) {
     const along = 0.06 + 0.94 * u;
-    return polar(along, (SPIRAL_TURNS * along + y) / k);
+    return polar(along, (RULES.spiralTurns * along + y) / k);
   },
 };
-
-/** A toy dataset's default noise. @param {string} name @param {number} classes */
-export function usualNoise(name, classes) {
-  return (RULES.noises[name] * 2) / classes;
-}
 
 /**
  * A toy dataset's training points, and as many held out.
  * @param {string} name
- * @param {{n?: number, noise?: number | null, classes?: number, data_seed?: number}} settings
+ * @param {{n: number, noise: number | null, classes: number, data_seed: number}} settings
  */
-export function toyPoints(name, { n = 256, noise, classes = 2, data_seed = 0 } = {}) {
-  const { uniform, normal } = jaxDraws(data_seed, 2 * DRAWS_PER_POINT * n);
-  const spread = noise ?? usualNoise(name, classes);
-  const mirrored = name.startsWith("xor");
+export function toyPoints(name, { n, noise, classes, data_seed }) {
+  const { uniform, normal } = jaxDraws(data_seed, 2 * RULES.drawsPerPoint * n);
+  const { noises, mirrored } = RULES.toys[name];
+  const spread = noise ?? noises[classes];
   const [points, test] = [0, n].map((first) =>
     Array.from({ length: name === "xor_corners" ? 4 : n }, (_, i) => {
       const y = i % classes;
-      const slot = DRAWS_PER_POINT * (first + (mirrored ? i >> 2 : i));
+      const slot = RULES.drawsPerPoint * (first + (mirrored ? i >> 2 : i));
       const [x1, x2] = TOY_SHAPES[name](y, classes, uniform[slot], uniform[slot + 1]).map(
         (x, axis) => (x + spread * normal[slot + 2 + axis]) * QUADRANTS[mirrored ? i % 4 : 0][axis],
       );

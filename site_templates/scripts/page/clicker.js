@@ -19,6 +19,7 @@ export function listenToClicker(target, respond) {
     const { key } = event;
     const root = target();
     tabbed ||= key === "Tab";
+    if (root?.querySelector("dialog[open]")) return;
     if (!root || event.ctrlKey || event.metaKey || event.altKey) return;
     if (key === "Escape") return respond.escape();
     if (!(key in CLICKER_STEPS || CLICKER_PLAY.includes(key))) return;
