@@ -61,6 +61,8 @@ def lab_link(
         if not chosen:
             step, weights = _weights(model, step, baked)
             long |= weights
+            if model.settings.optimizer not in LIVE_OPTIMIZERS:
+                long["changed"] = str(step)  # So the lab never retrains it with a stand-in.
         own = lab_settings(model)
         if "optimizer" in chosen:
             own.pop("learning_rate", None)

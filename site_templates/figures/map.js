@@ -215,10 +215,12 @@ function labQuery({ link, net, steps, frames, outcome }, sides, values) {
   // A start and an end alone would make a straight line that the loss never followed.
   const earlier = frames.length > 2 ? frames.slice(0, -1) : [];
   const past = packFloats(earlier.flatMap(({ step, loss, testLoss }) => [step, loss, testLoss]));
+  const query = new URLSearchParams(link.split("?")[1]);
   return linkQuery({
-    ...Object.fromEntries(new URLSearchParams(link.split("?")[1])),
+    ...Object.fromEntries(query),
     ...Object.fromEntries(own.map(({ name, axis }) => [name, values[axis]])),
     step: steps,
+    changed: query.has("changed") ? steps : null,
     ...(outcome === "diverged" ? {} : { weights: packFloats(net.weights), past: past || null }),
   });
 }

@@ -37,6 +37,24 @@ def test_a_link_opens_on_the_senders_picture_and_trains_on_alike(visit):
         np.testing.assert_allclose(ours.w, theirs.w, atol=1e-5)
 
 
+def test_a_link_to_a_live_run_has_its_ghost_and_its_earlier_frames(visit):
+    sender = Lab(visit("#lab?v=2&width=3&learning_rate=0.3&step=300"))
+    sender.set("width", 5)
+    lab = Lab(visit(url=sender.link()))
+    expect(lab.ghost).to_be_visible()
+    # Each is drawn finely once it has rested.
+    lab.page.wait_for_timeout(500)
+    assert np.abs(np.asarray(lab.picture(), int) - np.asarray(sender.picture())).max() < 16
+    for frame in (30, 5, 0):
+        lab.set("frame", frame)
+        step = int(lab.number("step"))
+        assert step < 300
+        assert_shows(lab, trained(step or 1, width=5).run, -1 if step else 0)
+    lab.control("frame").press("End")
+    lab.rest()
+    assert lab.texts() == sender.texts()
+
+
 def test_a_link_to_a_baked_frame_is_short_unless_the_run_was_changed(visit):
     lab = Lab(visit())
     lab.pick("xor")
@@ -164,7 +182,8 @@ def test_a_damaged_link_gives_the_defaults_and_says_so(visit):
              "n=2&points=i0dwhzt20", "n=1&points=<script>1", "activation=constructor",
              "__proto__=1"]  # fmt: skip
     second = ["width=4,4,4,4,4", "classes=3", "optimizer=newton", "feature_map=x1,x1", "step=-1",
-              "controls=all", "weights=AAAA", "about=e30&points=", "n=2001", "rate=1"]  # fmt: skip
+              "controls=all", "weights=AAAA", "about=e30&points=", "ghost=v%3D2",
+              "n=2001", "rate=1"]  # fmt: skip
     for query in [*first, *(f"v=2&{query}" for query in second), whole[:-16]]:
         lab.follow("#lab?v=2&width=3")
         lab.follow(f"#lab?{query}")
@@ -198,6 +217,8 @@ def test_pythons_links_open_on_the_very_run(visit):
     for model in (wild.select(), own):
         lab.follow(lab_link(model, int(model.run.steps[-1])))
         assert_shows(lab, model.run)
+        # The lab has no cosine_adam, so it could not find that run's earlier frames again.
+        assert (lab.control("frame").get_attribute("max") == "0") == (model is own)
         lab.press("Restart")
         assert_shows(lab, model.run, 0)
     lab.follow(lab_link(None, 30, dataset="xor", width=[3, 2], feature_map=["x1*x2"]))

@@ -6,9 +6,8 @@ import { classesPresent, guessingLoss } from "../model/datasets.js";
 import { deadShare, saturatedShare } from "../model/networks.js";
 import { bestFrame, overfits, verdictAt } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
-import { frameAt } from "../model/runs.js";
 import { word } from "../words.js";
-import { isRash, withPast } from "./history.js";
+import { isRash, stepsInReach, withPast } from "./history.js";
 import { isOffered } from "./knobs.js";
 import { isCatchingUp, shownFrame, turn } from "./state.js";
 
@@ -119,7 +118,7 @@ function overfitted(state) {
   return say(
     word("lab.status.overfits", values),
     "bad",
-    frameAt(run, step).step === step ? [back] : [],
+    stepsInReach(run).includes(step) ? [back] : [],
     decay <= RULES.knobs.weight_decay.most ? cure(state, "decay", { weight_decay: decay }) : [],
   );
 }

@@ -4,7 +4,7 @@ import { finish } from "../scheduler.js";
 import { classesPresent } from "../model/datasets.js";
 import { bestFrame } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
-import { scoreFrame, stepsOf } from "../model/runs.js";
+import { frameAt, scoreFrame, stepsOf } from "../model/runs.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
 /** @typedef {import("./data.js").Data} Data */
@@ -74,7 +74,7 @@ export function withFrames(run, added, divergedAt) {
   const frames = [...run.frames, ...added.filter(({ step }) => !known.has(step))];
   frames.sort((a, b) => a.step - b.step);
   const room = Math.floor(MOST_WEIGHTS / frames[0].net.weights.length);
-  const longer = { ...run, frames, divergedAt: run.divergedAt ?? divergedAt };
+  const longer = { ...run, frames, divergedAt: divergedAt ?? run.divergedAt };
   const most = Math.max(LEAST_FRAMES, Math.min(MOST_FRAMES, room));
   return {
     ...longer,
@@ -105,6 +105,28 @@ export function thinned(frames, most, spared) {
 export function withPast(run) {
   const frames = [...run.past, ...run.frames].sort((a, b) => a.step - b.step);
   return run.past.length ? { ...run, frames } : run;
+}
+
+/** Its network at a step, unless a link gave only the scores there. @param {Run} run @param {number} step */
+export function netAt(run, step) {
+  const frame = frameAt(withPast(run), step);
+  return run.past.includes(frame) ? undefined : frame.net;
+}
+
+/** The steps of its frames, and of those in its past that it can be trained to again. @param {Run} run */
+export function stepsInReach(run) {
+  return stepsOf(withPast(run)).filter((step) => step >= run.frames[0].step);
+}
+
+/**
+ * With the frames that training on from a step gave, in place of its past there.
+ * @param {Run} run @param {number} from @param {Frame[]} added @param {number | null} divergedAt
+ */
+export function withTrained(run, from, added, divergedAt) {
+  const end = divergedAt === null ? (added.at(-1)?.step ?? from) : Infinity;
+  const past = run.past.filter(({ step }) => step < from || step > end);
+  const frames = run.frames.filter(({ step }) => divergedAt === null || step <= from);
+  return withFrames({ ...run, frames, past }, added, divergedAt);
 }
 
 /** It needs two classes, and stops for good at a number too large for float32. @param {Run} run @param {Frame} from */

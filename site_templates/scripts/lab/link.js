@@ -2,9 +2,10 @@
 
 import { bestFrame, verdictAt } from "../model/outcomes.js";
 import { RULES } from "../model/rules.js";
+import { frameAt } from "../model/runs.js";
 import { Trainer } from "../model/training.js";
 import { applies, classRange, makeData } from "./data.js";
-import { beginRun, thinned, withPast } from "./history.js";
+import { beginRun, netAt, thinned, withPast } from "./history.js";
 import { LINK_VERSION, linkQuery } from "./href.js";
 import { insist, packData, packFloats, unpackData, unpackFloats } from "./packing.js";
 import {
@@ -28,18 +29,18 @@ export const LONGEST_LINK = 8000;
 const PAST_FRAMES = 48;
 const MOST_STEP = 2 ** 31;
 const MAIN_KEYS = /** @type {const} */ (["dataset", "width", "activation", "learning_rate"]);
-const RUN_KEYS = [
+const SHORT_KEYS = [
+  "v",
+  "size",
+  "controls",
+  "test",
   "step",
   "changed",
   "edited",
   "rash",
   "diverged",
-  "start",
-  "weights",
-  "memory",
-  "past",
 ];
-const OTHER_KEYS = ["v", "size", "controls", "test", "about", "points"];
+const LONG_KEYS = ["about", "points", "start", "weights", "memory", "past", "ghost"];
 
 /** The keys that hold a state's settings, and none of its points or weights. @param {State} state */
 export function settingKeys({ run: { settings }, controls, test }) {
@@ -54,9 +55,16 @@ export function settingKeys({ run: { settings }, controls, test }) {
 
 /**
  * Large rates amplify rounding, so a frame that was trained here goes as weights, not as a recipe.
+ * Its ghost goes with it, if there is room.
  * @param {State} state
  */
 export function writeLink(state) {
+  const whole = queryOf(state);
+  return whole.length > LONGEST_LINK && state.ghost ? queryOf({ ...state, ghost: null }) : whole;
+}
+
+/** @param {State} state */
+function queryOf(state) {
   const { run, own } = state;
   const frame = shownFrame(state);
   const { step, memory } = frame;
@@ -68,6 +76,7 @@ export function writeLink(state) {
     weights: trained ? packFloats(frame.net.weights) : null,
     memory: trained && memory ? packMemory(memory, run.settings.optimizer) : null,
     past: trained ? packPast(withPast(run), step) : null,
+    ghost: trained ? packGhost(state, step) : null,
   };
   return linkQuery({
     ...settingKeys(state),
@@ -79,6 +88,35 @@ export function writeLink(state) {
     size: Object.values(long).join("").length || null,
     ...long,
   });
+}
+
+/** A link of its own, to a run that is only looked at. @param {State} state @param {number} step */
+function packGhost(state, step) {
+  const { run, ghost } = state;
+  const net = ghost && netAt(ghost, step);
+  if (!ghost || !net) return null;
+  // It borrows the reader's points from the run, and so never gives away any others.
+  const { dataset, classes } = ghost.settings;
+  if (dataset === OWN && (run.settings.dataset !== OWN || run.settings.classes !== classes))
+    return null;
+  const own = frameAt(ghost, step).step;
+  return linkQuery({
+    ...settingKeys({ ...state, run: ghost, controls: null, test: false }),
+    step: own,
+    changed: own,
+    weights: packFloats(net.weights),
+    past: packPast(withPast(ghost), own),
+  });
+}
+
+/** @param {URLSearchParams} query Of the link that holds it. @param {State["files"]} files */
+function readGhost(query, files) {
+  if (!query.has("ghost")) return null;
+  const own = new URLSearchParams(query.get("ghost") ?? "");
+  insist(own.has("weights") && !own.has("ghost"), "ghost");
+  for (const key of own.has("dataset") ? [] : ["about", "points"])
+    own.set(key, query.get(key) ?? "");
+  return readLink(own, { files, own: null, controls: null }).run;
 }
 
 /** @param {import("../model/training.js").Memory} memory @param {string} optimizer */
@@ -100,10 +138,10 @@ function packPast(run, step) {
  */
 export function readLink(query, { files, own, controls }) {
   insist(query.get("v") === LINK_VERSION, "v");
-  for (const key of query.keys()) insist([...NAMES, ...RUN_KEYS, ...OTHER_KEYS].includes(key), key);
+  for (const key of query.keys())
+    insist([...NAMES, ...SHORT_KEYS, ...LONG_KEYS].includes(key), key);
   // The size comes before the long values, so that a link cut short among them is known to be.
-  const long = ["about", "points", "start", "weights", "memory", "past"];
-  const size = long.map((key) => query.get(key) ?? "").join("").length;
+  const size = LONG_KEYS.map((key) => query.get(key) ?? "").join("").length;
   insist(!query.has("size") || query.get("size") === String(size), "size");
 
   /** @type {Record<string, any>} */
@@ -127,7 +165,8 @@ export function readLink(query, { files, own, controls }) {
   insist(!shown || shown.every((name) => RULES.controls.includes(name)), "controls");
   const step = readStep(query, "step") ?? 0;
   const run = readLinkedRun(query, settings, data, step);
-  return { run, step, ghost: null, own, files, controls: shown, test: query.get("test") === "1" };
+  const ghost = readGhost(query, files);
+  return { run, step, ghost, own, files, controls: shown, test: query.get("test") === "1" };
 }
 
 /** @param {URLSearchParams} query @param {string} key */
@@ -173,11 +212,13 @@ function readLinkedRun(query, settings, data, step) {
     return { ...origin, step: earlier, loss, testLoss };
   });
   const [changedAt, divergedAt] = ["changed", "diverged"].map((key) => readStep(query, key));
+  // Unless it was changed on the way, it can be trained again to any earlier step.
+  const first = step && !changedAt ? freshRun(settings, data, start).frames : [];
   return {
     ...run,
-    frames: [origin],
+    frames: [...first, origin],
     origin,
-    past,
+    past: past.filter((frame) => frame.step !== first[0]?.step),
     edited: query.has("edited"),
     rash: query.has("rash"),
     changedAt: changedAt ?? 0,

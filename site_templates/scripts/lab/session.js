@@ -1,8 +1,10 @@
 // Holds the lab's state and those before it, and keeps the run supplied with frames.
 
 import { Timeline } from "../controls/timeline.js";
-import { frameAt, stepsOf } from "../model/runs.js";
-import { canTrain } from "./history.js";
+import { tell } from "../dom.js";
+import { frameAt, indexAtStep } from "../model/runs.js";
+import { word } from "../words.js";
+import { canTrain, stepsInReach } from "./history.js";
 import { SPEEDS, frameGap } from "./pace.js";
 import { isCatchingUp } from "./state.js";
 import { Supply } from "./supply.js";
@@ -10,6 +12,8 @@ import { Supply } from "./supply.js";
 /** @typedef {import("./state.js").State} State */
 /** @typedef {import("./history.js").Run} Run */
 
+/** A loss that is this far from a link's, as a share of it, belongs to another course. */
+const STRAYED = 0.05;
 const MOST_UNDOS = 200;
 /** In all the runs that Undo can bring back. The oldest go first. */
 const MOST_UNDO_WEIGHTS = 10_000_000;
@@ -37,6 +41,7 @@ export class Session {
    * @param {State} state
    */
   constructor(figure, rows, state) {
+    this.root = figure.root;
     this.state = state;
     this.supply = new Supply(figure, rows, (run, longer) => this.receive(run, longer));
     this.timeline = new Timeline(figure.root, () => {
@@ -93,9 +98,9 @@ export class Session {
   /** Go to a state, as part of the last action or of watching it. @param {State} state */
   show(state) {
     this.state = state;
-    const steps = stepsOf(state.run);
+    const steps = stepsInReach(state.run);
     this.telling = true;
-    this.timeline.setSteps(steps, steps.indexOf(frameAt(state.run, state.step).step));
+    this.timeline.setSteps(steps, indexAtStep(steps, state.step));
     this.telling = false;
     this.pump();
     if (this.planned) return;
@@ -129,6 +134,10 @@ export class Session {
     const { state, timeline } = this;
     const end = longer.frames[longer.frames.length - 1];
     if (run !== state.run) return this.pump();
+    const [linked, again] = [run.past, longer.frames].map(
+      (frames) => frames.find(({ step }) => step === state.step)?.loss ?? NaN,
+    );
+    if (Math.abs(again / linked - 1) > STRAYED) tell(this.root, word("lab.strayed"));
     if (isCatchingUp(state) || longer.origin !== run.origin)
       return this.show({ ...state, run: longer });
     if (timeline.playing && timeline.atEnd) this.show({ ...state, run: longer, step: end.step });

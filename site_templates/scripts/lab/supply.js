@@ -5,7 +5,7 @@ import { word } from "../words.js";
 import { RULES } from "../model/rules.js";
 import { readRun } from "../model/runs.js";
 import { applies } from "./data.js";
-import { withFrames } from "./history.js";
+import { withFrames, withTrained } from "./history.js";
 import { differences, same, withDefaults } from "./settings.js";
 
 /** @typedef {import("./history.js").Frame} Frame */
@@ -65,7 +65,7 @@ export class Supply {
   /** Load a run's baked frames. False if it has none, or has them already. @param {Run} run */
   load(run) {
     const { settings, data, frames } = run;
-    const untouched = frames.length === 1 && !frames[0].baked && !run.start && !run.changedAt;
+    const untouched = !frames[0].baked && !run.start && !run.changedAt;
     const row = untouched && findBaked(this.rows, settings);
     if (run === this.loading) return true;
     // A request for nothing withdraws the one before it, along with its complaint if it failed.
@@ -80,18 +80,24 @@ export class Supply {
     return true;
   }
 
+  /** A page opened from a file may start a worker only from a blob. */
+  hire() {
+    const { root } = this.figure;
+    const { text } = find(root, '[data-part="worker"]', HTMLScriptElement);
+    const worker = new Worker(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
+    worker.onerror = () => fill(root, { verdict: word("lab.no_worker") });
+    return worker;
+  }
+
   /** Train for one slice, unless one is under way. @param {Run} run @param {Frame} frame @param {number} until */
   train(run, { step, net, memory, hopping }, until) {
     if (this.busy) return;
     this.busy = true;
-    // A page opened from a file may start a worker only from a blob.
-    const { text } = find(this.figure.root, '[data-part="worker"]', HTMLScriptElement);
-    this.worker ??= new Worker(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
-    this.worker.onerror = () => fill(this.figure.root, { verdict: word("lab.no_worker") });
+    this.worker ??= this.hire();
     this.worker.onmessage = (/** @type {MessageEvent<import("./worker.js").Slice>} */ event) => {
       const frames = event.data.frames.map((frame) => ({ ...frame, data: run.data }));
       this.busy = false;
-      this.deliver(run, withFrames(run, frames, event.data.divergedAt));
+      this.deliver(run, withTrained(run, step, frames, event.data.divergedAt));
     };
     const news = run.data === this.sent ? {} : { data: run.data, rules: RULES };
     this.sent = run.data;

@@ -6,9 +6,8 @@ import { LossChart } from "../draw/chart.js";
 import { Diagram } from "../draw/diagram.js";
 import { Plane } from "../draw/plane.js";
 import { RULES } from "../model/rules.js";
-import { frameAt } from "../model/runs.js";
 import { isNameless } from "./data.js";
-import { withPast } from "./history.js";
+import { netAt, withPast } from "./history.js";
 import { isOffered } from "./knobs.js";
 import { isCatchingUp, shownFrame } from "./state.js";
 
@@ -35,16 +34,16 @@ export class View {
     const { run, ghost, test } = state;
     const { data } = run;
     input(root, "test").checked = test;
-    // The old picture stays until the new run has moved, so that step 0 does not flash past.
-    if (plane.data && run.frames.length === 1 && isCatchingUp(state)) return;
     const frame = shownFrame(state);
+    // The old picture stays until the new run has moved, so that step 0 does not flash past.
+    if (plane.data && frame.step === 0 && isCatchingUp(state)) return;
     const switches = isOffered(state, "feature_map");
     this.diagram.options = {
       toggle: switches ? actions.toggle : undefined,
       edit: isOffered(state, "weights") ? actions.edit : undefined,
     };
     plane.setData(data, test);
-    plane.show(frame.net, ghost ? frameAt(ghost, frame.step).net : undefined);
+    plane.show(frame.net, ghost ? netAt(ghost, frame.step) : undefined);
     this.diagram.show(frame.net, data, switches ? RULES.features : undefined);
     const origin = { ...run.origin, step: run.changedAt };
     this.chart.show({ ...withPast(run), origin }, frame, ghost && withPast(ghost));
