@@ -24,6 +24,7 @@ class _ForLastFile(argparse.Action):
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m jaxboundary.build",
+        usage="%(prog)s [options]",
         description="Train small neural networks, and bake their runs into an explorable article.",
     )
     parser.set_defaults(choices={})
@@ -31,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--version", action="version", version=f"jaxboundary {__version__}")
     add("--new", type=Path, metavar="DIR", help="write a small article of your own to start from")
     add("--config", type=Path, metavar="FILE", help="a TOML file of settings; flags win over it")
-    add("--serve", action="store_true", help="show the site here alone, and rebuild at each save")
+    add("--serve", action="store_true", help="preview the site, and rebuild at each save")
     add("--out", type=Path, default=Path("build/site"), metavar="DIR", help="default: build/site")
     add("--single-file", action="store_true", help="write one HTML file that holds everything")
     add("--quick", action="store_true", help="bake a small sweep for the lab and the atlas")
@@ -58,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--sheet", action=_ForLastFile, help="a spreadsheet's sheet, by name or number")
     add("--header", action=_ForLastFile, metavar="LINE", help="the line of column names, or none")
     add("--decimal", action=_ForLastFile, metavar="MARK", help="the decimal mark: . or ,")
-    add("--encoding", action=_ForLastFile, help="the text's encoding, such as cp1250")
+    add("--encoding", action=_ForLastFile, help="the text's encoding, such as cp1251")
     return parser
 
 
@@ -81,5 +82,7 @@ if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     # Importing, tracing and drawing make millions of objects, and sweeping them costs a second.
-    gc.set_threshold(500_000)
-    sys.exit(main())
+    gc.set_threshold(2_000_000)
+    status = main()
+    gc.freeze()  # Or Python sweeps them all on its way out.
+    sys.exit(status)

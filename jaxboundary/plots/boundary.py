@@ -149,15 +149,12 @@ def draw_scene_points(ax: Axes, scene: Scene, colours: Sequence[str]) -> list[tu
     return keys
 
 
-def draw_field(ax: Axes, z: Floats, extent: Extent, *, arrow: bool = False) -> None:
+def draw_field(ax: Axes, z: Floats, extent: Extent) -> None:
     """The wash and boundary of an evenly spaced grid of scores, filling the axes."""
     columns, rows = np.linspace(*extent[:2], z.shape[1]), np.linspace(*extent[2:], z.shape[0])
     ax.set(xlim=extent[:2], ylim=extent[2:])
     ax.add_image(Wash(ax, tint(*leads(z)), columns, rows))
-    lines = contours(z, columns, rows)
-    _stroke(ax, lines)
-    if arrow:
-        _draw_arrow(ax, z, lines)
+    _stroke(ax, contours(z, columns, rows))
 
 
 def _shared(scenes: list[Scene]) -> Scene:

@@ -63,7 +63,13 @@ def as_courses(trained: Any, *, apart: bool = False) -> list[Course]:
     """A Model, a Run, a stack from `vmap`, a classifier, or a list or dict of any of these.
 
     A list of classifiers is the checkpoints of one course, unless they are wanted `apart`.
+    A `Classifier` by itself stands for its Model.
     """
+    own = getattr(trained, "model_", None)
+    return _courses(own if isinstance(own, Model) else trained, apart)
+
+
+def _courses(trained: Any, apart: bool) -> list[Course]:
     if isinstance(trained, Model):
         return [Course(np.asarray(trained.run.steps), trained.run, trained)]
     if isinstance(trained, Run):
@@ -79,7 +85,7 @@ def as_courses(trained: Any, *, apart: bool = False) -> list[Course]:
             f"or a list or dict of these, but is a {type(trained).__name__}."
         )
     keys = list(trained) if isinstance(trained, Mapping) else []
-    parts = [as_courses(item, apart=apart) for item in (trained.values() if keys else trained)]  # type: ignore[attr-defined]
+    parts = [_courses(item, apart) for item in (trained.values() if keys else trained)]  # type: ignore[attr-defined]
     if not parts:
         raise InputError("model must hold at least one run or classifier, but is empty.")
     if not apart and all(len(p) == len(p[0].checkpoints) == 1 for p in parts):

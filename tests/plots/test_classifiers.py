@@ -176,3 +176,9 @@ def test_a_model_of_counts_is_not_asked_below_zero():
 def test_what_cannot_be_drawn_is_explained(arguments, message):
     with pytest.raises(jb.InputError, match=message):
         jb.plot_boundary(*arguments)
+
+
+def test_our_own_estimator_brings_its_points_and_its_run():
+    fitted = jb.Classifier(frames=5, steps_per_frame=1).fit(*TWO)
+    assert keys(jb.plot_boundary(fitted)) == keys(jb.plot_boundary(fitted.model_))
+    np.testing.assert_allclose(jb.plot_loss(fitted).lines[0].get_ydata(), fitted.model_.run.loss)

@@ -332,3 +332,5 @@ def test_a_translation_leaves_no_english_in_the_interface(author):
     drawn = [re.findall(">([^<>]*)</text>", base64.b64decode(svg).decode()) for svg in stills]
     everything = " ".join([text_of(html), *spoken, *map(" ".join, drawn)])
     assert sorted(set(re.findall(r"(?<!\{)\b[a-zA-Z]{3,}", everything))) == []
+    assert "0,5" in everything
+    assert re.findall(r"\d\.\d", " ".join(map(" ".join, drawn))) == []

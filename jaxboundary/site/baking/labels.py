@@ -2,14 +2,13 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.settings import SETTINGS
-
-Words = Mapping[str, Any]
+from jaxboundary.site.reading.words import Language
 
 NUMBER = "number"
 """The axis of runs that no setting tells apart."""
@@ -35,35 +34,37 @@ def coordinates(models: Sequence[Model]) -> dict[str, list[Any]]:
     return found | ({NUMBER: repeats} if max(repeats) > 1 or not found else {})
 
 
-def value_label(words: Words, name: str, value: Any) -> str:
+def value_label(language: Language, name: str, value: Any) -> str:
     """A setting's value alone, as in a menu that already names the setting."""
+    words = language.words
     own = words["axes"]
     if value is None:
         return str(own["unset"].get(name, own["unset"]["other"]))
     if name == "width" and not isinstance(value, tuple):
         return str(own["units"][min(value, 2)].format(count=value))
     if isinstance(value, tuple):
-        parts = [value_label(words, "feature_map", part) for part in value]
+        parts = [value_label(language, "feature_map", part) for part in value]
         return (
             own["units"][2].format(count=" + ".join(parts)) if name == "width" else ", ".join(parts)
         )
     if isinstance(value, float):
-        return f"{value:.4g}"
+        digits, e, power = f"{value:.4g}".partition("e")
+        return language.translate(digits) + e + power
     tables = {"dataset": words["datasets"], "activation": words["activations"]}
     return str(tables.get(name, own["values"]).get(str(value), value))
 
 
-def setting_label(words: Words, name: str, value: Any) -> str:
+def setting_label(language: Language, name: str, value: Any) -> str:
     """A setting's value that can stand by itself: "ReLU", "rate 0.3"."""
-    text = value_label(words, name, value)
-    return text if value is None else words["axes"]["alone"].get(name, "{}").format(text)
+    text = value_label(language, name, value)
+    return text if value is None else language.words["axes"]["alone"].get(name, "{}").format(text)
 
 
-def run_labels(words: Words, models: Sequence[Model]) -> list[str]:
+def run_labels(language: Language, models: Sequence[Model]) -> list[str]:
     """A name for each run, from the settings in which they differ."""
     axes = coordinates(models)
     return [
-        ", ".join(setting_label(words, name, column[i]) for name, column in axes.items())
+        ", ".join(setting_label(language, name, column[i]) for name, column in axes.items())
         for i in range(len(models))
     ]
 

@@ -29,9 +29,9 @@ GAP, TITLE = 0.1, 0.42
 """Inches between panels, and above each for two lines of title."""
 
 
-def squares(count: int, across: int | None = None) -> list[Axes]:
+def squares(count: int) -> list[Axes]:
     """Square panels without ticks, in rows of two or three."""
-    across = across or (2 if count == 4 else min(count, 3))
+    across = 2 if count == 4 else min(count, 3)
     side = min(WIDTH / across - GAP, 2.5 if count > 1 else 3.4)
     rows = math.ceil(count / across)
     figure = Figure(figsize=(WIDTH, rows * (side + TITLE + GAP)))
@@ -96,11 +96,9 @@ def scores_of(net: Network) -> Floats:
     return z.reshape(LATTICE.size, LATTICE.size, *z.shape[1:])
 
 
-def draw_network(
-    ax: Axes, net: Network, points: Points, title: str = "", *, arrow: bool = False
-) -> None:
+def draw_network(ax: Axes, net: Network, points: Points, title: str = "") -> None:
     """A heatmap with its boundary, under points that need no scaling."""
-    draw_field(ax, scores_of(net), EXTENT, arrow=arrow)
+    draw_field(ax, scores_of(net), EXTENT)
     side = ax.bbox.width / ax.figure.dpi
     draw_points(ax, points, size=float(np.clip(700 / len(points), 3.5, 30) * side))
     entitle(ax, title)
@@ -118,7 +116,10 @@ def as_svg(ax: Axes) -> bytes:
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently")  # The browser draws them.
         figure = ax.get_figure(root=True)
         assert figure is not None
-        figure.savefig(file, format="svg", dpi=110, metadata={"Date": None, "Creator": None})
+        # A wash is smooth, and the browser enlarges it. Only a crowd of points needs fine pixels.
+        crowded = any(marks.get_rasterized() for each in figure.axes for marks in each.collections)
+        dpi = 110 if crowded else 54
+        figure.savefig(file, format="svg", dpi=dpi, metadata={"Date": None, "Creator": None})
         return _slim(FONT.sub(SYSTEM_FONT, file.getvalue().decode())).encode()
 
 

@@ -10,6 +10,7 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.storage import Json
 from jaxboundary.site.baking.packing import pack_data, pack_run
+from jaxboundary.site.reading.words import Language, Words
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,12 @@ class Placed:
     sweeps: list[Sweep]
     options: Mapping[str, Any]
     notes: Mapping[str, str]
-    words: Mapping[str, Any]
+    language: Language
+
+    @property
+    def words(self) -> Words:
+        """Those of the article's language."""
+        return self.language.words
 
     @cached_property
     def runs(self) -> list[Model]:

@@ -1,6 +1,7 @@
 """The stills that any figure can have, made from its runs."""
 
 import io
+import math
 from collections.abc import Callable, Sequence
 
 import matplotlib.style
@@ -57,14 +58,20 @@ def ends(models: Sequence[Model], titles: Sequence[str]) -> Axes:
 
 def moments(placed: Placed, frames: Sequence[int]) -> Axes:
     """The first run at a few of its frames."""
-    panels, run = squares(len(frames)), placed.run.run
-    for ax, wanted in zip(panels, frames, strict=False):
-        frame = min(wanted, len(run.steps) - 1)
-        title = placed.words["still"]["moment"].format(
-            step=f"{run.steps[frame]:,}", loss=f"{run.loss[frame]:.3f}"
-        )
-        draw_network(ax, run.at(frame), scaled_points(placed.run), title)
+    panels = squares(len(frames))
+    for ax, frame in zip(panels, frames, strict=True):
+        draw_moment(ax, placed, min(frame, len(placed.run.run.steps) - 1))
     return panels[0]
+
+
+def draw_moment(ax: Axes, placed: Placed, frame: int) -> None:
+    """The first run at one frame, under its step and its loss."""
+    run, number = placed.run.run, placed.language.number
+    step, loss = int(run.steps[frame]), float(run.loss[frame])
+    if not math.isfinite(loss):
+        return entitle(ax, final_score(placed.run))
+    title = placed.words["still"]["moment"].format(step=number(step), loss=number(loss, 3))
+    return draw_network(ax, run.at(frame), scaled_points(placed.run), title)
 
 
 def end_and_loss(model: Model) -> Axes:

@@ -80,8 +80,8 @@ def facts(placed: Placed) -> Json:
         return {
             "name": name,
             "values": values,
-            "labels": [setting_label(placed.words, name, value) for value in values],
-            "menu": [value_label(placed.words, name, value) for value in values],
+            "labels": [setting_label(placed.language, name, value) for value in values],
+            "menu": [value_label(placed.language, name, value) for value in values],
             "first": first[[*wall.axes, wall.across].index(name)],
         }
 
@@ -134,7 +134,7 @@ def still(placed: Placed) -> Axes:
 
     def label(place: Place, name: str) -> str:
         value = wall.values[name][place[names.index(name)]]
-        return textwrap.fill(setting_label(placed.words, name, value), 13)
+        return textwrap.fill(setting_label(placed.language, name, value), 13)
 
     rows: dict[str, list[Model]] = defaultdict(list)
     for place in places:
@@ -143,12 +143,13 @@ def still(placed: Placed) -> Axes:
     cell = min(0.81 * WIDTH / len(columns), 1.4)
     figure = Figure(figsize=(WIDTH, 0.4 + 1.25 * cell * len(rows)))
     ax = figure.add_axes((0.18, 0.01, 0.81, 1 - 0.4 / figure.get_figheight()))
-    if wall.across not in SETTINGS:
-        return plot_sweep([wall.runs[place] for place in places], ax=ax, metric="accuracy")
-    plot_sweep(rows, wall.across, ax, metric="accuracy")
-    ax.set_xticklabels(columns)
-    for score in ax.texts:
-        score.set_fontsize(8)  # The least that can be read on a phone.
+    if wall.across in SETTINGS:
+        plot_sweep(rows, wall.across, ax, metric="accuracy")
+        ax.set_xticklabels(columns)
+    else:
+        plot_sweep([wall.runs[place] for place in places], ax=ax, metric="accuracy")
+    for score in ax.texts[: len(places)]:  # Bare, as on the page, and large enough for a phone.
+        score.set(text=score.get_text().removeprefix("train "), fontsize=8)
     return ax
 
 

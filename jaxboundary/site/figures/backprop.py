@@ -75,7 +75,7 @@ def _work(placed: Placed, y: int) -> dict[str, float]:
 
 
 def _draw_graph(placed: Placed, numbers: dict[str, float]) -> Axes:
-    ax, words = canvas(3.3), placed.words["backprop"]
+    ax, words, number = canvas(3.3), placed.words["backprop"], placed.language.number
 
     def write(text: str, x: float, y: float, colour: str, box: str = "square,pad=0.05") -> None:
         edge = LIGHT.muted if box.startswith("circle") else "none"
@@ -90,7 +90,7 @@ def _draw_graph(placed: Placed, numbers: dict[str, float]) -> Axes:
     for name, (x, y) in PLACES.items():
         title = {"p": "ŷ", "l": words["loss"]}.get(name, name.translate(SUBSCRIPTS))
         if name in PARAMETERS:
-            write(f"{title} {numbers[name]:g}", x, y, LIGHT.ink)
+            write(f"{title} {number(numbers[name])}", x, y, LIGHT.ink)
             write(f"{numbers[f'g{name}']:.2f}", x, y - 0.16, BACKWARD)
         else:
             write(f"{title}\n{numbers[name]:.2f}", x, y, LIGHT.ink, "circle,pad=0.15")
@@ -99,7 +99,7 @@ def _draw_graph(placed: Placed, numbers: dict[str, float]) -> Axes:
     for unit in "12":
         y = PLACES[f"a{unit}"][1]
         write("tanh", 2.625, y + 0.12, LIGHT.muted)
-        write(f"×{numbers[f's{unit}']:.2f}", 2.625, y - 0.16, BACKWARD)
+        write(f"×{number(numbers[f's{unit}'], 2)}", 2.625, y - 0.16, BACKWARD)
     write(f"{words['forwards']} →", 4.3, 3.15, LIGHT.ink)
     write(f"← {words['backwards']}", 4.3, 0.15, BACKWARD)
     return ax
@@ -114,5 +114,5 @@ def _draw_nudges(placed: Placed, numbers: dict[str, float]) -> Axes:
         ax.plot(0, numbers["l"], "o", color=LIGHT.ink, markersize=4)
         across = words["chart_across"].format(name=name.translate(SUBSCRIPTS))
         label_chart(ax, across, words["loss"])
-        entitle(ax, words["still_slope"].format(slope=f"{slope:.2f}".replace("-", "−")))
+        entitle(ax, words["still_slope"].format(slope=placed.language.number(slope, 2)))
     return panels[0]

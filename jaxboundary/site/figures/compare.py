@@ -31,7 +31,7 @@ def facts(placed: Placed) -> Json:
     return {
         "labels": checked_labels(labels, count)
         if labels
-        else run_labels(placed.words, placed.runs),
+        else run_labels(placed.language, placed.runs),
         "colours": [(classes + i) % len(SHAPES) for i in range(count)],
     }
 

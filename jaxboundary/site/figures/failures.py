@@ -2,7 +2,6 @@
 
 from matplotlib.axes import Axes
 
-from jaxboundary.experiments.outcomes import percent
 from jaxboundary.experiments.storage import Json
 from jaxboundary.site.baking.packing import pack_data, pack_run
 from jaxboundary.site.baking.placed import Placed
@@ -25,6 +24,7 @@ def data(placed: Placed) -> dict[str, Json]:
 def still(placed: Placed) -> Axes:
     """Where each failing run ends."""
     said, failed, titles = placed.words["failures"], placed.runs[::2], []
+    percent = placed.language.percent
     for name, model in zip(FAILURES, failed, strict=True):
         record = model.record()
         score = said["tested" if name == "overfit" else "right"].format(

@@ -23,7 +23,7 @@ def still(placed: Placed) -> Axes:
     """Where it ends on each dataset, with every feature."""
     words, titles = placed.words, []
     for model in placed.runs:
-        name, accuracy = model.points.name, f"{model.run.accuracy[-1]:.1%}".replace(".0", "")
+        name, accuracy = model.points.name, placed.language.percent(float(model.run.accuracy[-1]))
         verdict = words["features"]["solved" if model.outcome == "solved" else "right"]
         titles.append(f"{words['datasets'].get(name, name)}\n{verdict.format(accuracy=accuracy)}")
     return ends(placed.runs, titles)

@@ -36,7 +36,8 @@ def still(placed: Placed) -> Axes:
         surface.draw(ax, options["across"], options["up"])
         draw_walk(ax, walk.weights[: options["steps"] + 1])
         ax.plot(*surface.bottom()["weights"], "x", color=LIGHT.ink)
-        entitle(ax, words["panel"].format(gait=words["gaits"][name], rate=options["rates"][name]))
+        rate = placed.language.number(options["rates"][name])
+        entitle(ax, words["panel"].format(gait=words["gaits"][name], rate=rate))
     return panels[0]
 
 

@@ -26,7 +26,7 @@ def still(placed: Placed) -> Axes:
     [ax], words, known = charts(1), placed.words["slope"], facts(placed)
     ax.plot(*np.transpose(known["curve"]), color=LIGHT.ink)
     for name, (towards, place) in known["notes"].items():
-        annotate(ax, words[name].format(loss=f"{towards[1]:.2f}"), towards, place)
+        annotate(ax, words[name].format(loss=placed.language.number(towards[1], 2)), towards, place)
     ax.set(xlim=(0, 1), ylim=(0, 5))
     label_chart(ax, words["given"], words["loss"])
     return ax

@@ -26,7 +26,11 @@ def still(placed: Placed) -> Axes:
     chart.plot(SCORES, sigmoid(SCORES), color=LIGHT.ink)
     for ax, (across, up) in [(plane, probe), (chart, (z[0], p))]:
         ax.plot(across, up, "D", color=LIGHT.accent, markersize=8, zorder=6)
-    entitle(chart, words["worked"].format(z=_number(z[0]), p=_number(p)))
+
+    def said(value: float) -> str:  # A number that stands alone is translated with the ticks.
+        return placed.language.translate(_number(value))
+
+    entitle(chart, words["worked"].format(z=said(z[0]), p=said(p)))
     label_chart(chart, words["parts"]["score"], words["probability"])
 
     sheet = _sheet_above(plane)
@@ -34,9 +38,9 @@ def still(placed: Placed) -> Axes:
     for x, weight, up in zip(probe, w, (1.15, 0.55), strict=True):
         sheet.plot([0.5, 2.5], [up, 0.85], color=LIGHT.muted, linewidth=1)
         _write(sheet, 0.5, up, _number(x), "circle")
-        _write(sheet, 1.5, 0.85 + 1.05 * (up - 0.85), f"× {_number(weight)}")
+        _write(sheet, 1.5, 0.85 + 1.05 * (up - 0.85), f"× {said(weight)}")
     sheet.plot([2.5, 2.5, 4.6], [1.25, 0.85, 0.85], color=LIGHT.muted, linewidth=1)
-    _write(sheet, 2.5, 1.35, f"{words['bias']} {_number(b)}")
+    _write(sheet, 2.5, 1.35, f"{words['bias']} {said(b)}")
     for across, text, shape in [
         (2.5, _number(z[0]), "circle"),
         (3.55, " σ ", "round"),

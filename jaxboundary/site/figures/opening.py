@@ -18,12 +18,14 @@ def data(placed: Placed) -> dict[str, Json]:
 
 def facts(placed: Placed) -> Json:
     """Each run's name, the most classes that any has, and whether the first is the author's."""
-    labels = [value_label(placed.words, "dataset", model.settings.dataset) for model in placed.runs]
+    labels = [
+        value_label(placed.language, "dataset", model.settings.dataset) for model in placed.runs
+    ]
     return {
         "own": placed.run.points.name in placed.notes,
         "labels": labels
         if len(set(labels)) == len(labels)
-        else run_labels(placed.words, placed.runs),
+        else run_labels(placed.language, placed.runs),
         "classes": max(len(model.points.class_names) for model in placed.runs),
     }
 

@@ -55,13 +55,15 @@ def data(placed: Placed) -> dict[str, Json]:
 def still(placed: Placed) -> Axes:
     """The overfitted run, and its three cures."""
     cases, said = _cases(_rows(placed), placed.options["n"]), placed.words["overfitting"]["stills"]
-    panels = squares(4)
+    panels, number = squares(4), placed.language.number
     for ax, name in zip(panels, ("plain", "early", "decayed", "more"), strict=True):
         model, frame = cases[name]
         title = said.get(name, said["plain"]).format(
-            count=len(model.points), step=model.run.steps[frame], decay=model.settings.weight_decay
+            count=number(len(model.points)),
+            step=number(int(model.run.steps[frame])),
+            decay=number(model.settings.weight_decay or 0),
         )
-        score = said["score"].format(loss=f"{model.run.metrics['test_loss'][frame]:.2f}")
+        score = said["score"].format(loss=number(float(model.run.metrics["test_loss"][frame]), 2))
         draw_network(ax, model.run.at(frame), scaled_points(model), f"{title}\n{score}")
     return panels[0]
 
@@ -98,10 +100,15 @@ def _rows(placed: Placed) -> list[list[Model]]:
 def _cases(rows: list[list[Model]], count: int) -> dict[str, tuple[Model, int]]:
     """Each telling case, as a run and a frame."""
     row = min(rows, key=lambda own: abs(len(own[0].points) - count))
+
+    def best(models: list[Model]) -> tuple[Model, int]:
+        return min(models, key=lambda model: float(model.run.metrics["test_loss"][-1])), -1
+
     return {
         "plain": (row[0], -1),
         "early": (row[0], int(np.argmin(row[0].run.metrics["test_loss"]))),
-        "decayed": (min(row, key=lambda model: float(model.run.metrics["test_loss"][-1])), -1),
+        "decayed": best(row),
         "smothered": (row[-1], -1),
         "more": (rows[-1][0], -1),
+        "both": best(rows[-1][1:]),
     }

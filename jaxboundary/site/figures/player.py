@@ -9,8 +9,7 @@ def data(placed: Placed) -> dict[str, Json]:
     """The run's chunk, if there is just one run."""
     check_step(placed)
     if (count := sum(map(len, placed.sweeps))) != 1:
-        raise InputError(
-            f"the player figure takes one run, but was given {count:,}. Name one with run=, give "
-            'it a pick such as "best", or show several with the compare or atlas figure.'
-        )
+        cure = 'Give it a pick such as "best", or show several with the compare or atlas figure.'
+        cure = cure if count else 'Name one, as in run="NAME".'
+        raise InputError(f"the player figure takes one run, but was given {count:,}. {cure}")
     return run_chunks(placed)

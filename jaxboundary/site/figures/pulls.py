@@ -10,9 +10,9 @@ from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.drawing import CLASS_COLOURS, sigmoid
 from jaxboundary.plots.palette import LIGHT
-from jaxboundary.site.baking.paper import annotate, draw_network, entitle, squares
+from jaxboundary.site.baking.paper import annotate, entitle, squares
 from jaxboundary.site.baking.placed import Placed, run_chunks
-from jaxboundary.site.baking.stills import scaled_points
+from jaxboundary.site.baking.stills import draw_moment, scaled_points
 from jaxboundary.site.figures.lone import draw_arrow, draw_weights, lone_run
 
 BALANCED = 0.02
@@ -43,9 +43,7 @@ def still(placed: Placed) -> Axes:
     shares, ropes = _left_over(_ropes(model)), [rope[..., 1:] for rope in _ropes(model)]
     reach = 1.1 * max(np.abs(rope).max() for rope in ropes)
     for frame, plane, chart in zip((0, -1), panels[::2], panels[1::2], strict=True):
-        step, loss = model.run.steps[frame], model.run.loss[frame]
-        title = words["still"]["moment"].format(step=f"{step:,}", loss=f"{loss:.2f}")
-        draw_network(plane, model.run.at(frame), scaled_points(model), title)
+        draw_moment(plane, placed, frame)
         draw_weights(plane, model.run.at(frame))
         for rope, colour in zip(ropes, CLASS_COLOURS, strict=False):
             for start, end in pairwise(rope[frame]):

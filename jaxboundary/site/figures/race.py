@@ -57,7 +57,8 @@ def still(placed: Placed) -> Axes:
         [walk] = surface.walks(Method(name), [best["rate"]])
         surface.draw(ax, *_ranges(placed, times))
         draw_walk(ax, walk.weights[: best["steps"] and best["steps"] + 1], colour)
-        entitle(ax, words["panel"].format(name=words["names"][name], **best))
+        said = best | {"name": words["names"][name], "rate": placed.language.number(best["rate"])}
+        entitle(ax, words["panel"].format(**said))
     return panels[0]
 
 

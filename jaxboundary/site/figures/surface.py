@@ -1,5 +1,6 @@
 """The loss of a lone neuron over its two weights, and walks down it, with the bias held at 0."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -34,6 +35,8 @@ LATEST = 150
 LEVELS = np.arange(0.2, 4, 0.2)
 SIDE = 48
 """Samples along each side of a still's map."""
+BLOCK = 1024
+"""Places whose losses are found at once, so that maps of any size share a program."""
 
 
 class Walk(NamedTuple):
@@ -83,7 +86,9 @@ class Surface(NamedTuple):
         """A square lattice over these ranges of the weights, and the loss on it."""
         grid = np.meshgrid(*(np.linspace(low, high, side) for low, high in (across, up)))
         places = np.stack(grid, axis=-1).reshape(-1, 2).astype(np.float32)
-        return grid, np.asarray(_losses(places, self.points)).reshape(side, side)
+        blocks = np.resize(places, (math.ceil(side**2 / BLOCK), BLOCK, 2))
+        losses = np.concatenate([_losses(block, self.points) for block in blocks])
+        return grid, losses[: side**2].reshape(side, side)
 
     def terrain(self, across: Sequence[float], up: Sequence[float], side: int = 73) -> Json:
         """The survey, as `scripts/draw/contours.js` reads it."""

@@ -37,7 +37,7 @@ def still(placed: Placed) -> Axes:
     for i, (ax, weight) in enumerate(zip(panels[:3], output.w[0], strict=False)):
         unit = Network((Layer(hidden.w[i : i + 1], hidden.b[i : i + 1]),))
         draw_field(ax, 2 * scores_of(unit), EXTENT)  # tanh(a) is 2σ(2a) − 1.
-        entitle(ax, f"{weight:+.1f} × h{'₁₂₃'[i]}".replace("-", "−"))
+        entitle(ax, f"{'+' * int(weight > 0)}{placed.language.number(weight, 1)} × h{'₁₂₃'[i]}")
     for ax, (name, model) in zip(panels[3:], models.items(), strict=False):
         title = words["units"]["still_sum" if model is first else "still_with"]
         title = title.format(activation=words["activations"].get(name, name))

@@ -20,7 +20,9 @@ LIVE_TEXT = string.printable + "ŷ₁₂₃²σηδ×−–→←½≈✓·…�
 LIVE_OPENING = string.ascii_lowercase + string.digits + " .,%−₁₂"
 LIVE_MATHS = "0123456789.,+−×()e≈="
 MATHML = re.compile("<math.*?</math>", re.DOTALL)
-COPYRIGHT, FAMILY, POSTSCRIPT_NAME, LICENCE, LICENCE_URL = 0, 1, 6, 13, 14
+FAMILY, POSTSCRIPT_NAME, ENGLISH = 1, 6, 0x409
+NOTICES = (0, 13, 14)
+"""The names that hold a font's copyright, its licence and the licence's address."""
 
 
 class Face(NamedTuple):
@@ -78,16 +80,19 @@ def _subset(face: Face, characters: str) -> bytes:
 
     features = ["kern"] if face.kerned else []
     options = subset.Options(flavor="woff2", layout_features=features, hinting=False)
-    options.name_IDs = [COPYRIGHT, LICENCE, LICENCE_URL]
     options.drop_tables += ["FFTM", "meta", "GSUB", *([] if face.kerned else ["GPOS", "GDEF"])]
     path = distribution(face.package).locate_file(face.path)
     with subset.load_font(str(path), options) as font, io.BytesIO() as file:
+        names = font["name"]
+        del font["name"]  # Or the subsetter searches every other table for the names in use.
         subsetter = subset.Subsetter(options)
         subsetter.populate(text=characters)
         subsetter.subset(font)
+        font["name"] = names
+        names.names = [n for n in names.names if n.nameID in NOTICES and n.langID == ENGLISH]
         # The licence reserves a font's own name for the whole font.
         unique = f"{face.family}-{face.style}-{face.weight}".replace(" ", "")
         for name_id, name in [(FAMILY, face.family), (POSTSCRIPT_NAME, unique)]:
-            font["name"].setName(name, name_id, 3, 1, 0x409)
+            names.setName(name, name_id, 3, 1, ENGLISH)
         subset.save_font(font, file, options)
         return file.getvalue()

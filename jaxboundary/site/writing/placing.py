@@ -149,9 +149,9 @@ class Figures:
                 keys[name], values[name] = runs.key, runs.sweep
             else:
                 keys[name] = values[name] = value
-        words = self.language.words
-        placed = Placed(kind, [s.sweep for s in sweeps], values, self.notes, words)
-        key = digest(kind, [s.key for s in sweeps], sorted(keys.items()), self.notes, words)
+        placed = Placed(kind, [s.sweep for s in sweeps], values, self.notes, self.language)
+        wording = self.notes, self.language.tag, self.language.words
+        key = digest(kind, [s.key for s in sweeps], sorted(keys.items()), wording)
         return Baked(placed, key, self.cache), sweeps, options
 
     def _still(self, baked: Baked) -> str | None:
