@@ -156,7 +156,7 @@ def test_each_cure_for_overfitting_lowers_the_loss_on_the_same_test_points(page)
     def assert_shows(n, decay):
         points = toy_sample("moons", n, noise=0.25).points
         assert not {tuple(x) for x in points.x} & {tuple(x) for x in largest.test.x}
-        run = trained(points, int(figure.number("step")), 0.5, 16, weight_decay=decay)
+        run = trained(points, int(figure.number("step")), 0.7, 16, weight_decay=decay)
         shown = [figure.number("loss"), figure.number("test-loss")]
         assert shown == pytest.approx([run.loss[-1], float(jb.loss(run.network, test))], abs=5e-3)
         return shown[1]
