@@ -1,6 +1,5 @@
 """Seeded properties: a table reads back as itself or is refused, and damage is never a crash."""
 
-from contextlib import suppress
 from random import Random
 
 import pytest
@@ -38,6 +37,7 @@ def test_a_table_in_any_form_reads_back_the_same_or_is_refused(tmp_path, first):
 
 
 def check_damage(seed, path):
+    """Whether it was read. Any error but an `InputError` fails the test."""
     random = Random(seed)
     content = bytearray(random_form(random, *random_table(random)[:2])[0])
     for _ in range(random.choice([1, 3, 20])):
@@ -46,10 +46,12 @@ def check_damage(seed, path):
         content[at : at + random.choice([0, 1, 10, 300])] = piece
     path.write_bytes(content)
     choices = random.choice([{}, {"features": [1, 2], "label": 3}, {"header": 2}, {"log": 1}])
-    with suppress(jb.InputError):
+    try:
         assert len(set(jb.read_points(path, **choices).y)) >= 2, seed
+    except jb.InputError:
+        return False
+    return True
 
 
 def test_a_damaged_file_gives_points_or_an_input_error(tmp_path):
-    for seed in range(2 * TABLES):
-        check_damage(seed, tmp_path / "table")
+    assert {check_damage(seed, tmp_path / "table") for seed in range(2 * TABLES)} == {True, False}

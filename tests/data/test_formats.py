@@ -50,7 +50,7 @@ Cy, ?, 7, yes
 def test_arff_gives_its_attributes_names(read):
     points = read(ARFF, features=[2, "b"], label="y")
     assert (points.x.tolist(), points.feature_names) == ([[1.5, 2], [2.5, 7]], ("größe (cm)", "b"))
-    assert (points.class_names, points.dropped, points.skipped) == (("no", "yes"), 1, (1, 10))
+    assert (points.class_names, points.dropped, points.skipped) == (("no", "yes"), 1, (10,))
     with pytest.raises(jb.InputError, match="line 13 must have 4"):
         read(ARFF + "Di, 1, 500, 7, no\n", features=[2, "b"], label="y")
 

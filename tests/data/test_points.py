@@ -50,7 +50,7 @@ def test_measurements_ids_and_one_class_are_not_labels(y):
         (["penguins.csv"], {}, "but is 'penguins.csv' alone.*read_points"),
         ([X], {}, "labels y, but is one ndarray alone"),
         ([X, Y], {"test": 0.2}, "but is 0.2 alone"),
-        ([np.where(X == X[3, 1], np.nan, X), Y], {}, r"x\[3, 1\] is nan.*there are 1"),
+        ([np.where(X[3, 1] == X, np.nan, X), Y], {}, r"x\[3, 1\] is nan.*there are 1"),
     ],
 )
 def test_what_is_not_points_is_named(arguments, options, message):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jaxboundary as jb
-from jaxboundary.data.reading import read_file
+from jaxboundary.data.reading import Source, read_file
 
 ROWS = [("1.5", "20", "No"), ("-2.25", "31.5", "Yes"), ("3", "4e2", "No"), ("0.125", "7", "Yes")]
 X, Y = [[1.5, 20], [-2.25, 31.5], [3, 400], [0.125, 7]], [0, 1, 0, 1]
@@ -90,6 +90,15 @@ def test_a_file_without_a_header_loses_no_row_and_gains_no_name(read, above, sep
 def test_an_unusual_header_is_still_the_header(read, header):
     points = read(text(rows=[header, *ROWS]))
     assert (points.x.tolist(), points.feature_names) == (X, header[:2])
+
+
+@pytest.mark.parametrize("below", [("cm", "kg", ""), ("---",) * 3, ("furlongs", "stone", "")])
+@pytest.mark.parametrize(
+    "header", [("# of rooms", "area", "sold"), ("#x", "y", "z"), ('"x, mm"', "y", "z")]
+)
+def test_an_unusual_header_wins_over_a_title_and_a_row_of_units(read, header, below):
+    points = read("Survey, class 7b, second wave\n" + text(rows=[header, below, *ROWS]))
+    assert (points.x.tolist(), points.feature_names[1], points.skipped) == (X, header[1], (1, 3))
 
 
 def test_a_name_that_starts_with_a_hash_is_no_comment(read):
@@ -259,7 +268,7 @@ def test_a_log_feature_keeps_its_own_units(read):
 
 def test_the_report_accounts_for_every_line(tmp_path):
     (tmp_path / "a.csv").write_text("Penguins\n" + WIDE)
-    points, report = read_file(tmp_path / "a.csv", features=[2, 3], label=5, classes=["A", "B"])
+    points, report = read_file(Source(tmp_path / "a.csv", [2, 3], 5, ["A", "B"]))
     assert (len(points), points.dropped, points.skipped) == (3, 2, (1,))
     assert report == [
         "Read as ascii text, with names from line 2.",

@@ -6,18 +6,19 @@ reported as skipped. Where two readings are possible, an error gives both and th
 
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.data.features import numbered_names
 from jaxboundary.data.points import MOST_CLASSES, Points
-from jaxboundary.data.reading.columns import Column, choose_columns, find_column
+from jaxboundary.data.reading.columns import Column, choose_columns, choose_log_axes
 from jaxboundary.data.reading.formats import open_sheet
-from jaxboundary.data.reading.labels import GAP, UNWANTED, Label, choose_classes
+from jaxboundary.data.reading.labels import UNWANTED, Label, choose_classes
 from jaxboundary.data.reading.layout import SAMPLE_ROWS, find_layout, read_head
 from jaxboundary.data.reading.numerals import decimal_mark, read_numbers
 from jaxboundary.data.reading.table import collect
@@ -25,11 +26,20 @@ from jaxboundary.data.reading.table import collect
 MOST_REPORTED = 5
 
 
-class Reading(NamedTuple):
-    """A file's points, and lines for a terminal that say how it was read. They quote the file."""
+@dataclass(frozen=True)
+class Source:
+    """A file, and `read_points`'s choices for it."""
 
-    points: Points
-    report: list[str]
+    path: Path
+    features: Sequence[Column] | None = None
+    label: Column | None = None
+    classes: Sequence[Label] | None = None
+    positive: Label | None = None
+    sheet: Column | None = None
+    header: int | str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+    log: Sequence[Column] | Column | None = None
 
 
 def read_points(
@@ -59,72 +69,75 @@ def read_points(
         decimal: The decimal mark, "." or ",".
         log: The features to put on a logarithmic axis, chosen as in `features`.
     """
-    return read_file(**locals()).points
-
-
-def read_file(path: object, **choices: Any) -> Reading:
-    """`read_points`, with its report."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path must name a file, but is a {type(path).__name__}.")
+    choices = (features, label, classes, positive, sheet, header, encoding, decimal, log)
+    return read_file(Source(Path(path), *choices))[0]
+
+
+def read_file(source: Source) -> tuple[Points, list[str]]:
+    """The points, and lines for a terminal that say how they were read. Those quote the file."""
     try:
-        return _read(Path(path), {name: v for name, v in choices.items() if v is not None})
+        return _read(source)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{source.path}: {error}") from None
 
 
-def _read(path: Path, choices: dict[str, Any]) -> Reading:
-    features = _listed("features", choices.get("features"), 2, 2)
-    classes = _listed("classes", choices.get("classes"), 2, MOST_CLASSES)
-    label, decimal, header = choices.get("label"), choices.get("decimal"), _header(choices)
-    if decimal not in (None, ".", ","):
-        raise InputError(f'decimal must be "." or ",", but is {decimal!r}.')
-    name, encoding = (str(choices[k]) if k in choices else None for k in ("sheet", "encoding"))
-    sheet = open_sheet(path, name, encoding, decimal)
+def _read(source: Source) -> tuple[Points, list[str]]:
+    features = _listed("features", source.features, 2, 2)
+    classes = _listed("classes", source.classes, 2, MOST_CLASSES)
+    header = _header_line(source.header)
+    if source.decimal not in (None, ".", ","):
+        raise InputError(f'decimal must be "." or ",", but is {source.decimal!r}.')
+    sheet = open_sheet(source.path, source.sheet, source.encoding, source.decimal)
     head = read_head(sheet.rows)
-    wanted = [column for column in (*(features or ()), label) if isinstance(column, str)]
+    wanted = [column for column in (*(features or ()), source.label) if isinstance(column, str)]
     layout = find_layout(head, sheet.header or header, wanted)
-    chosen = choose_columns(layout, head, features, label)
-    logged = [find_column(layout, c) for c in np.ravel(np.array(choices.get("log", ()), object))]
-    for i in set(logged) - set(chosen[:2]):
-        raise InputError(f"log must name a feature, but names {layout.describe(i)}.")
+    chosen = choose_columns(layout, head, features, source.label)
+    log = choose_log_axes(layout, chosen[:2], source.log)
 
     columns, skipped = collect(chain(head, sheet.rows), layout, chosen, sheet.delimiter == " ")
     others = (cell for i in layout.numeric for cell in layout.columns[i][:SAMPLE_ROWS])
-    mark = decimal or decimal_mark(columns[:2], others, sheet.delimiter)
+    mark = source.decimal or decimal_mark(columns[:2], others, sheet.delimiter)
     values, units = zip(*(read_numbers(column, mark) for column in columns[:2]), strict=True)
     x, lines = np.stack(values, axis=1), columns[0].lines
     whole = ~np.isnan(x).any(axis=1)
-    found = choose_classes(columns[2], whole, classes, choices.get("positive"))
-    kept, log = whole & (found.y >= 0), tuple(i in logged for i in chosen[:2])
+    found = choose_classes(columns[2], whole, classes, source.positive)
+    kept = whole & (found.y >= 0)
     for row, i in np.argwhere((x <= 0) & log & kept[:, None])[:1]:
         raise InputError(
             f"{columns[i].title} must be above 0 for --log, but line {lines[row]} has "
             f'"{columns[i].cells[row]}".'
         )
     names = [layout.names[i] or x_i for i, x_i in zip(chosen, numbered_names(2), strict=False)]
+    unwanted = int(np.sum(found.y == UNWANTED))
     points = Points(
         x[kept],
         found.y[kept],
         tuple(n if unit in n else f"{n} ({unit})" for n, unit in zip(names, units, strict=True)),
         found.names,
         found.labels,
-        name=Path(path.name.removesuffix(".gz")).stem,
+        name=Path(source.path.name.removesuffix(".gz")).stem,
         label_name=layout.names[chosen[2]],
-        dropped=int(np.sum((found.y == GAP) | (~whole & (found.y >= 0)))),
+        dropped=int(np.sum(~kept)) - unwanted,
         skipped=tuple(row.line for row in skipped),
         log=log,
     )
-    source = f"names from line {layout.header.line}" if layout.header else "no names"
-    first = [*(f"{v:.15g}" for v in points.x[0]), repr(points.class_names[points.y[0]])]
-    titles = (*points.feature_names, points.label_name or "label")
-    pairs = ", ".join(f"{title!r} = {value}" for title, value in zip(titles, first, strict=True))
-    report = [f"Read as {sheet.origin}, with {source}.", f"Line {lines[kept.argmax()]}: {pairs}."]
+    named = f"names from line {layout.header.line}" if layout.header else "no names"
+    report = [f"Read as {sheet.origin}, with {named}."]
+    report += [f"Line {lines[kept.argmax()]}: {_first_point(points)}."]
     report += [f"Skipped {row}." for row in skipped[:MOST_REPORTED]]
     if rest := points.skipped[MOST_REPORTED:]:
         report.append(f"Skipped {len(rest):,} more, from line {rest[0]} to line {rest[-1]}.")
-    if unwanted := np.sum(found.y == UNWANTED):
+    if unwanted:
         report.append(f"Rows left out for their class: {unwanted:,}.")
-    return Reading(points, report)
+    return points, report
+
+
+def _first_point(points: Points) -> str:
+    values = [*(f"{v:.15g}" for v in points.x[0]), repr(points.class_names[points.y[0]])]
+    titles = (*points.feature_names, points.label_name or "label")
+    return ", ".join(f"{title!r} = {value}" for title, value in zip(titles, values, strict=True))
 
 
 def _listed(argument: str, values: Any, least: int, most: int) -> list[Any] | None:
@@ -136,9 +149,11 @@ def _listed(argument: str, values: Any, least: int, most: int) -> list[Any] | No
     return list(values)
 
 
-def _header(choices: dict[str, Any]) -> int | None:
-    text = str(choices.get("header", "")).lower()
+def _header_line(header: int | str | None) -> int | None:
+    if header is None:
+        return None
+    text = str(header).lower()
     text = {"none": "0", "false": "0", "true": "1"}.get(text, text)
-    if text and not (text.isdecimal() and len(text) < 10):
-        raise InputError(f'header must be a line number or "none", but is {choices["header"]!r}.')
-    return int(text) if text else None
+    if not (text.isdecimal() and len(text) < 10):
+        raise InputError(f'header must be a line number or "none", but is {header!r}.')
+    return int(text)

@@ -1,6 +1,7 @@
 """What one cell's text can be: a number in either convention, perhaps with a unit, or a gap."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 LABEL_GAPS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
@@ -53,8 +54,7 @@ def is_number(cell: str) -> bool:
 
 def has_numbers(cells: list[str]) -> bool:
     """Whether a row could hold two features and a label."""
-    numbers = filter(is_number, cells)
-    return len(cells) >= 3 and all(next(numbers, "") for _ in range(2))
+    return len(cells) >= 3 and len(list(islice(filter(is_number, cells), 2))) == 2
 
 
 def is_gap(cell: str) -> bool:

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from jaxboundary.core.checks import InputError
 from jaxboundary.data.features import folded
 from jaxboundary.data.points import MOST_CLASSES
@@ -23,8 +25,8 @@ def choose_columns(
     layout: Layout, head: list[Row], features: Sequence[Column] | None, label: Column | None
 ) -> list[int]:
     """The two features and the label. One left out is inferred only if nothing else fits."""
-    chosen = [find_column(layout, column) for column in features or ()]
-    target = None if label is None else find_column(layout, label)
+    chosen = [_find(layout, column) for column in features or ()]
+    target = None if label is None else _find(layout, label)
     data = [r.cells for r in head if r.line >= layout.start and not layout.is_comment(r.cells)]
 
     def cells(i: int) -> list[str]:
@@ -51,6 +53,16 @@ def choose_columns(
     return [*chosen, target]
 
 
+def choose_log_axes(
+    layout: Layout, features: list[int], log: Sequence[Column] | Column | None
+) -> tuple[bool, ...]:
+    """For each feature, whether `log` names it."""
+    logged = [] if log is None else [_find(layout, c) for c in np.ravel(np.array(log, object))]
+    for i in set(logged) - set(features):
+        raise InputError(f"log must name a feature, but names {layout.describe(i)}.")
+    return tuple(i in logged for i in features)
+
+
 def _likely_label(layout: Layout, values: dict[int, Counter[object]]) -> int:
     """The only column of words; else that of fewest values, unless the last could be it too."""
     words = [i for i in values if i not in layout.numeric]
@@ -64,8 +76,7 @@ def _likely_label(layout: Layout, values: dict[int, Counter[object]]) -> int:
     return fewest
 
 
-def find_column(layout: Layout, column: Column) -> int:
-    """The index of a column that the user chose."""
+def _find(layout: Layout, column: Column) -> int:
     names, wanted = list(map(folded, layout.names)), folded(column)
     if isinstance(column, str) and wanted in names:
         if names.count(wanted) > 1:
@@ -85,5 +96,6 @@ def _ask(layout: Layout, problem: str) -> InputError:
         for i, name in enumerate(layout.names[:MOST_LISTED])
     ]
     return InputError(
-        f"{problem}. Choose with --features A B and --label C, by name or number:{''.join(listing)}"
+        f"{problem}. Choose with --features A B and --label C (in a config or in Python, features "
+        f"and label), by name or number:{''.join(listing)}"
     )

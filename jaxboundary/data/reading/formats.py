@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -47,10 +47,9 @@ class Sheet(NamedTuple):
     header: int | None = None
 
 
-def open_sheet(path: Path, sheet: str | None, encoding: str | None, decimal: str | None) -> Sheet:
+def open_sheet(path: Path, sheet: object, encoding: str | None, decimal: str | None) -> Sheet:
     """Tell the format by the content, since names such as .xls and .txt are often wrong."""
     try:
-        _check_size(path.stat().st_size)
         with path.open("rb") as file:
             unpacked = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
             raw = unpacked.read(MOST_BYTES + 1)
@@ -63,16 +62,30 @@ def open_sheet(path: Path, sheet: str | None, encoding: str | None, decimal: str
         raise InputError(f"cannot be read: {getattr(error, 'strerror', '') or error}.") from None
     except (CalamineError, zipfile.BadZipFile, NotImplementedError) as error:
         raise InputError(f"is not a text table, nor a spreadsheet that opens ({error}).") from None
-    if (lines := max(raw.count(b"\n"), raw.count(b"\r"))) > MOST_ROWS + SPARE_LINES:
-        raise InputError(f"has {lines:,} lines, over the limit of {MOST_ROWS:,} rows.")
-    candidates = WESTERN + EASTERN if NOT_WESTERN.search(raw) else WESTERN
-    encoding = (
-        encoding
-        or chardet.detect(
-            raw, max_bytes=len(raw) + 1, include_encodings=candidates, compat_names=False
-        )["encoding"]
-    )
-    return _text(_lines(raw, encoding or "utf-8"), encoding or "utf-8")
+    if (count := max(raw.count(b"\n"), raw.count(b"\r"))) > MOST_ROWS + SPARE_LINES:
+        raise InputError(f"has {count:,} lines, over the limit of {MOST_ROWS:,} rows.")
+    encoding = str(encoding or _encoding_of(raw))
+    lines = _lines(raw, encoding)
+    top = list(islice(lines, SPARE_LINES))
+    if any(map(ATTRIBUTE.match, top)):
+        return _arff(chain(top, lines), encoding)
+    delimiter = _delimiter_of(top)
+    return Sheet(_split(chain(top, lines), delimiter), delimiter, f"{encoding} text")
+
+
+def _encoding_of(raw: bytes) -> str:
+    names = WESTERN + EASTERN if NOT_WESTERN.search(raw) else WESTERN
+    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=names, compat_names=False)
+    return found["encoding"] or "utf-8"
+
+
+def _delimiter_of(top: list[str]) -> str:
+    """Decimal commas and titles look like structure too, so only what parts numbers may win."""
+    sample = [line[:2000].strip() for line in top if line.strip() and line[0] != "#"][-50:]
+    fits = {d: sum(has_numbers(s.replace('"', "").split(d)) for s in sample) for d in DELIMITERS}
+    likely = [d for d in DELIMITERS if fits[d] >= 0.75 * max(fits.values())]
+    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=likely)
+    return (dialect and dialect.delimiter) or likely[0]
 
 
 def _check_size(size: int) -> None:
@@ -88,26 +101,11 @@ def _lines(raw: bytes, encoding: str) -> Iterator[str]:
             if "\0" in line or len(line) == MOST_LINE:
                 raise InputError(f"is not a text table: line {number} is binary, or over 1 MB.")
             yield line.lstrip("\ufeff")
-    except InputError:
-        raise
-    except (ValueError, LookupError) as error:
+    except (UnicodeError, LookupError) as error:
         raise InputError(
             f"is not a text table in {encoding} ({error}). Name its encoding with --encoding, "
             "such as cp1251, or save it as CSV UTF-8."
         ) from None
-
-
-def _text(lines: Iterator[str], encoding: str) -> Sheet:
-    top = list(islice(lines, SPARE_LINES))
-    if any(map(ATTRIBUTE.match, top)):
-        return _arff(chain(top, lines), encoding)
-    # Decimal commas and titles look like structure too, so only what sets numbers apart may win.
-    sample = [line[:2000].strip() for line in top if line.strip() and line[0] != "#"][-50:]
-    fits = {d: sum(has_numbers(s.replace('"', "").split(d)) for s in sample) for d in DELIMITERS}
-    likely = [d for d in DELIMITERS if fits[d] >= 0.75 * max(fits.values())]
-    dialect = clevercsv.Detector().detect("\n".join(sample), delimiters=likely)
-    delimiter = (dialect and dialect.delimiter) or likely[0]
-    return Sheet(_split(chain(top, lines), delimiter), delimiter, f"{encoding} text")
 
 
 def _split(lines: Iterator[str], delimiter: str, start: int = 1, **quoting: Any) -> Iterator[Row]:
@@ -140,24 +138,19 @@ def _arff(lines: Iterator[str], encoding: str) -> Sheet:
 
     `scipy.io.arff` drops a row's surplus values in silence, and refuses strings and accents.
     """
-    names, remarks = [], []
-    for number, line in enumerate(lines, 1):
-        if line.strip().lower().startswith("@data"):
-            break
-        if declared := ATTRIBUTE.match(line):
-            names.append("".join(declared.groups("")))
-        elif line.lstrip().startswith("%"):
-            remarks.append(Row(number, ["#"], line))
+    above = list(takewhile(lambda line: not line.strip().lower().startswith("@data"), lines))
+    names = ["".join(found.groups("")) for found in map(ATTRIBUTE.match, above) if found]
+    number = len(above) + 1
     data = ("# " + line.replace("'", "") if line.lstrip()[:1] == "%" else line for line in lines)
     top = list(islice(data, SPARE_LINES))
     delimiter = "," if any("," in line for line in top if line[0] != "#") else " "
     quote = max("'\"", key="".join(top).count)
     rows = _split(chain(top, data), delimiter, number + 1, quotechar=quote, escapechar="\\")
     header = Row(number, names, ",".join(names))
-    return Sheet(chain(remarks, [header], rows), ",", f"{encoding} ARFF", number)
+    return Sheet(chain([header], rows), ",", f"{encoding} ARFF", number)
 
 
-def _spreadsheet(raw: bytes, wanted: str | None, decimal: str) -> Sheet:
+def _spreadsheet(raw: bytes, wanted: object, decimal: str) -> Sheet:
     if raw.startswith(b"PK"):
         _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(raw)).infolist()))
     book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
@@ -172,9 +165,9 @@ def _spreadsheet(raw: bytes, wanted: str | None, decimal: str) -> Sheet:
         found = shown if len(shown) == 1 else list(tables)
     else:
         found = [name for name in names if folded(name) == folded(wanted)]
-        found = found or [name for i, name in enumerate(names, 1) if str(i) == wanted]
+        found = found or [name for i, name in enumerate(names, 1) if str(i) == str(wanted)]
     if len(found) != 1:
-        problem = f'no sheet "{wanted}"' if wanted else f"{len(found)} sheets with a table"
+        problem = f"{len(found)} sheets with a table" if wanted is None else f'no sheet "{wanted}"'
         listing = "".join(f"\n  {i}  {name}" for i, name in enumerate(names, 1))
         raise InputError(f"has {problem}. Choose with --sheet, by name or number:{listing}")
     return Sheet(rows(found[0]), "\t", f'sheet "{found[0]}"')

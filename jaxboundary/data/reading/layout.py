@@ -12,6 +12,8 @@ from jaxboundary.data.reading.cells import Row, has_numbers, is_gap, is_number
 
 HEAD_ROWS, HEAD_CELLS, SAMPLE_ROWS = 2000, 1_000_000, 200
 NEARLY_A_NUMBER = re.compile(r"[<>~]?\s*[-+]?\.?\d.*")
+COMMENTED = re.compile(r"\s*#(?![,;|\t]| of )")
+"""Names may be written as a comment, but "#" and "# of rooms" are names themselves."""
 UNIT_OR_RULE = re.compile(
     r"[(\[].*[)\]]|[-=_:]*|[mckµ]?[mgls](/\w+)?|[%$€£]|°[CF]|in(ches)?|ft|lbs?|pounds|years?"
 )
@@ -52,23 +54,13 @@ class Layout:
         is_id = 0 not in self.numeric and not re.match(r"# \D", first)
         return not (is_id and len(cells) == self.width and any(map(is_number, cells[1:])))
 
-    def is_data(self, row: Row) -> bool:
-        """Whether the row has numbers where the others do."""
-        cells = row.cells
-        values = [cells[i] for i in self.numeric if i < len(cells) and not is_gap(cells[i])]
-        if self.is_comment(cells) or (not values and sum(map(bool, cells)) < 2):
-            return False
-        return all(map(is_number, values))
+    def numbers_of(self, row: Row) -> list[str]:
+        """The filled cells of a row that stand where the others have numbers."""
+        return [c for i, c in enumerate(row.cells) if i in self.numeric and not is_gap(c)]
 
     def shares_a_value(self, row: Row) -> bool:
         """Whether a cell recurs below it, as a label does."""
         return any(cell in column for cell, column in zip(row.cells, self.columns, strict=False))
-
-    def is_broken_data(self, row: Row) -> bool:
-        """Whether a row that is not all numbers still shares a value or a form with the data."""
-        values = [row.cells[i] for i in self.numeric if i < len(row.cells)]
-        nearly = all(NEARLY_A_NUMBER.fullmatch(cell) or is_gap(cell) for cell in values)
-        return nearly or any(map(is_number, values)) or self.shares_a_value(row)
 
 
 def read_head(rows: Iterator[Row]) -> list[Row]:
@@ -111,45 +103,40 @@ def find_layout(head: list[Row], header: int | None, wanted: Collection[str]) ->
         if layout.header is None:
             raise InputError(f"--header must be the line of the names, but line {header} is empty.")
     above = layout.header.line if layout.header else 0
-    below = (row for row in head if row.line > above)
-    layout.start = next((r.line for r in below if _is_values(layout, r, above > 0)), above + 1)
+    below = (row.line for row in head if row.line > above and _holds_values(layout, row))
+    layout.start = next(below, above + 1)
     layout.names = _names(layout, [row for row in usual if row.line >= layout.start])
     return layout
 
 
-def _is_values(layout: Layout, row: Row, under_names: bool) -> bool:
+def _holds_values(layout: Layout, row: Row) -> bool:
     """Whether data starts here, sound or not. Titles, units and rules hold none."""
-    filled = [cell for cell in row.cells if cell]
-    if layout.is_comment(row.cells) or all(map(UNIT_OR_RULE.fullmatch, filled)):
+    values = layout.numbers_of(row)
+    alike = any(map(is_number, values)) or all(map(NEARLY_A_NUMBER.fullmatch, values))
+    whole = len(row.cells) >= layout.width and any(row.cells[1:])
+    if layout.is_comment(row.cells) or all(map(UNIT_OR_RULE.fullmatch, row.cells)):
         return False
-    alike = layout.is_data(row) or layout.is_broken_data(row)
-    fills = under_names or len(filled) > 2 or len(row.cells) == layout.width
-    several = len(filled) > 1 or layout.shares_a_value(row)
-    return all(map(is_number, filled)) or (alike and fills and several)
+    return (alike or layout.shares_a_value(row)) and bool(layout.header or whole)
 
 
 def _find_header(layout: Layout, head: list[Row], usual: list[Row], wanted: set[str]) -> Row | None:
-    first = next(filter(layout.is_data, usual), usual[-1])
+    first = next((r for r in usual if all(map(is_number, layout.numbers_of(r)))), usual[-1])
     top = [row for row in head if row.line <= first.line]
     if named := {name for name in wanted if not name.isdecimal()}:
         for row in top:
             if named <= set(map(folded, row.cells)) and not layout.is_comment(row.cells):
                 return row
     candidates = [row for row in top if _could_be_names(layout, row)]
-    unmarked = [row for row in candidates if not row.cells[0].startswith("#")]
-    chosen, *rest = unmarked or candidates[-1:] or [first]
-    if chosen is first:
-        return first if _is_numbered_header(layout, first, usual) else None
-    for row in rest:
-        if _is_title(chosen, row):
-            chosen = row
-        elif layout.is_broken_data(row):
-            break
-        elif not _is_units(layout, row, chosen):
-            raise InputError(
-                f"the names could be on {chosen} or on {row}. Say which with --header "
-                f"{chosen.line} or --header {row.line}."
-            )
+    if not candidates:
+        return first if _is_numbered_header(layout, first) else None
+    fewest = min(_doubts(layout, row) for row in candidates)
+    *others, chosen = (row for row in candidates if _doubts(layout, row) == fewest)
+    # A title is sparser than the names, or is set apart from them.
+    if others and others[-1].line == chosen.line - 1 and _filled(others[-1]) >= _filled(chosen):
+        raise InputError(
+            f"the names could be on {others[-1]} or on {chosen}. Say which with --header "
+            f"{others[-1].line} or --header {chosen.line}."
+        )
     if layout.shares_a_value(chosen) and any(map(NEARLY_A_NUMBER.fullmatch, chosen.cells)):
         raise InputError(
             f"{chosen} could be the names, or a row with a mistake in it. Fix it, or say which "
@@ -159,52 +146,48 @@ def _find_header(layout: Layout, head: list[Row], usual: list[Row], wanted: set[
 
 
 def _could_be_names(layout: Layout, row: Row) -> bool:
-    cells = row.cells
-    if cells[0].startswith("#") and cells[0] != "#" and not cells[0].startswith("# of "):
+    if all(map(is_number, layout.numbers_of(row))):
+        return False
+    if COMMENTED.match(row.text):
         # A remark must not end up on the axes, so only a list of single words passes for names.
         words = re.sub(r"^#\s*| ?([,;|\t]) *", r"\1", row.text.strip())
-        return " " not in words and len(cells) == layout.width and not has_numbers(cells)
-    if cells[0] == "#" and row.text.lstrip().startswith("# "):
-        return False
-    named = sum(map(bool, cells))
+        return " " not in words and len(row.cells) == layout.width and not has_numbers(row.cells)
     least = min(sum(map(bool, layout.columns)) - 1, layout.width // 2 + 1)
-    return named >= max(least, 2) and max(named, len(cells)) >= 3 and not layout.is_data(row)
+    return _filled(row) >= max(least, 2) and len(row.cells) >= 3
 
 
-def _is_title(upper: Row, lower: Row) -> bool:
-    """Whether the upper of two lines of words is set apart, sparser, or prose with commas."""
-    above, below = (sum(map(bool, row.cells)) for row in (upper, lower))
-    apart = lower.line > upper.line + 1 and not all(map(UNIT_OR_RULE.fullmatch, lower.cells[:2]))
-    prose = ", " in upper.text and ", " not in lower.text
-    return prose or apart or above < below or len(upper.cells) > len(lower.cells) + 1
-
-
-def _is_units(layout: Layout, row: Row, names: Row) -> bool:
-    """Whether the row gives known units, or says something of the number columns alone."""
-    cells = dict(enumerate(row.cells))
-    others = [i for i, name in enumerate(names.cells) if name and i not in layout.numeric]
-    known = all(UNIT_OR_RULE.fullmatch(cells.get(i, "")) for i in layout.numeric)
-    return known or (bool(others) and not any(map(cells.get, others)))
-
-
-def _is_numbered_header(layout: Layout, row: Row, usual: list[Row]) -> bool:
-    """Whether numbers name the columns, as in 2019, 2020, result, or as pandas numbers them."""
-    numbers = [cell for cell in row.cells if is_number(cell)]
-    counts = numbers == list(map(str, range(len(numbers))))
-    if len(usual) < 5 or not (
-        counts or all(re.fullmatch(r"(18|19|20|21)\d\d", n) for n in numbers)
-    ):
-        return False
-    if counts and row.cells[-len(numbers) :] == numbers and not any(row.cells[: -len(numbers)]):
-        return not row.cells[0] or not all(
-            map(str.isdecimal, layout.columns[0] + layout.columns[1])
-        )
-    words = [(c, column) for c, column in zip(row.cells, layout.columns, strict=False) if column]
-    return any(
-        not (is_number(cell) or is_gap(cell)) and folded(cell) not in classes and len(classes) > 1
-        for cell, column in words
-        if min((classes := Counter(map(folded, column))).values()) > 1
+def _doubts(layout: Layout, row: Row) -> tuple[bool, ...]:
+    """The signs that a line of words is not the names, the strongest first."""
+    cells = zip(row.cells[1:], layout.columns[1:], strict=False)
+    return (
+        ", " in row.text and '"' not in row.text,  # Prose.
+        layout.shares_a_value(row),  # Data with a mistake in it.
+        all(map(UNIT_OR_RULE.fullmatch, layout.numbers_of(row))),
+        abs(len(row.cells) - layout.width) > 1,  # A title.
+        any(column and not cell for cell, column in cells),  # A remark on some of the columns.
+        bool(COMMENTED.match(row.text)),
     )
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _is_numbered_header(layout: Layout, row: Row) -> bool:
+    """Whether numbers name the columns, as in 2019, 2020, result, or as pandas numbers them."""
+    numbers = list(filter(is_number, row.cells))
+    counts = numbers == list(map(str, range(len(numbers))))
+    if counts and len(numbers) == _filled(row):
+        return not (row.cells[0] and all(map(str.isdecimal, layout.columns[0] + layout.columns[1])))
+    if not (counts or all(re.fullmatch(r"(18|19|20|21)\d\d", n) for n in numbers)):
+        return False
+    # Then a word must head a column of classes that it is not one of.
+    for cell, column in zip(row.cells, layout.columns, strict=False):
+        classes = Counter(map(folded, column))
+        is_word = not (is_number(cell) or is_gap(cell) or folded(cell) in classes)
+        if is_word and len(classes) > 1 and min(classes.values()) > 1:
+            return True
+    return False
 
 
 def _names(layout: Layout, data: list[Row]) -> list[str]:
@@ -212,7 +195,7 @@ def _names(layout: Layout, data: list[Row]) -> list[str]:
     if layout.header is None:
         return [""] * layout.width
     names = [name.replace("\n", " ") for name in layout.header.cells]
-    if layout.is_comment(names) and names[0] != "#" and not names[0].startswith("# of "):
+    if COMMENTED.match(layout.header.text):
         names[0] = names[0].lstrip("# ")
     if len(names) == layout.width - 1 and layout.columns[len(names)]:
         ids = [row.cells[0] for row in data]

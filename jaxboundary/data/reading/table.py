@@ -41,7 +41,7 @@ def collect(
         if not (first := next(filled, "")) or (header and row.line == header.line):
             continue
         is_note = not (next(filled, "") or first in labels or is_gap(first) or NUMERIC.match(first))
-        repeats = header and cells[-1].strip() == header.cells[-1] and row.text == header.text
+        repeats = header and row.text == header.text
         if row.line < layout.start or is_note or repeats or layout.is_comment(cells):
             skipped.append(row._replace(cells=[]))
             continue

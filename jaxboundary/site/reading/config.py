@@ -12,8 +12,7 @@ import numpy as np
 from jaxboundary.core.activations import ACTIVATIONS
 from jaxboundary.core.checks import InputError, check_amount, check_count, check_name
 from jaxboundary.core.datasets import DATASETS
-from jaxboundary.data.reading.columns import Column
-from jaxboundary.data.reading.labels import Label
+from jaxboundary.data import reading
 from jaxboundary.site.mistakes import mistakes_at
 from jaxboundary.site.reading.front import Front, read_text, read_toml
 from jaxboundary.site.reading.outline import built_in_article
@@ -30,20 +29,10 @@ Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
-class Source:
-    """One of the user's files, `read_points`'s choices for it, and its name on the page."""
+class Source(reading.Source):
+    """One of the user's files, with its name on the page."""
 
-    path: Path
-    features: tuple[Column, ...] | None = None
-    label: Column | None = None
-    classes: tuple[Label, ...] | None = None
-    positive: Label | None = None
     name: str | None = None
-    sheet: str | int | None = None
-    header: str | int | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    log: tuple[Column, ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -53,8 +53,7 @@ def read_sources(sources: Sequence[Source], seed: int) -> list[Own]:
     """Each file, under a name that no other dataset has."""
     own: list[Own] = []
     for source in sources:
-        choices = {key: value for key, value in vars(source).items() if key != "name"}
-        points, report = read_file(**choices)
+        points, report = read_file(source)
         taken = {*DATASETS, *(earlier.name for earlier in own)}
         name = wanted = source.name or _suggest_name(points)
         for copy in range(2, len(taken) + 2):
