@@ -26,13 +26,7 @@ def run(flags: Namespace) -> int:
     """Do it, and return the exit status."""
     try:
         if flags.new:
-            if flags.config:
-                raise InputError("--new writes a config of its own, so leave out --config.")
-            flags.config = write_starter(flags.new, _texts(flags))
-            command = f"python -m jaxboundary.build --config {_quoted(flags.config)} --serve"
-            print(
-                f"Wrote an article in {flags.new}. To see it, and edit it as you watch:\n{command}"
-            )
+            flags.config = _start(flags)
             if not flags.serve:
                 return 0
         cache = Cache(None if flags.no_cache else cache_folder())
@@ -44,6 +38,16 @@ def run(flags: Namespace) -> int:
         return 1
     print(f"Open {flags.out / INDEX}")
     return 0
+
+
+def _start(flags: Namespace) -> Path:
+    for name in ("config", "data", "sections", "templates"):
+        if getattr(flags, name):
+            raise InputError(f"--new writes a config for you to edit, so leave out --{name}.")
+    config = write_starter(flags.new, _texts(flags))
+    print(f"Wrote an article in {flags.new}. To see it, and edit it as you watch:")
+    print(f"python -m jaxboundary.build --config {_quoted(config)} --serve")
+    return config
 
 
 def _texts(flags: Namespace) -> dict[str, Any]:

@@ -145,6 +145,7 @@ CONFIG = ("--config", "site.toml")
         ({}, ("--data", "a.csv"), "a.csv: cannot be read"),
         ({}, ("--label", "x"), "add --data"),
         ({}, ("--templates", "t"), "folder that exists"),
+        ({}, ("--new", "mine", "--data", "a.csv"), "leave out --data"),
         ({"mine/opening.md": "Mine"}, ("--new", "mine"), "opening.md: already exists"),
         ({"build/site/index.html": "mine"}, (), "index.html: is in the way"),
         ({"build": "a file"}, (), "must be a folder"),

@@ -2,11 +2,11 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from jaxboundary import InputError
-from jaxboundary.site.delivery import publishing
 from jaxboundary.site.delivery.publishing import MANIFEST, check_folder, publish
 
 OLD = {"index.html": b"old page", "assets/1/a.js": b"a"}
@@ -38,15 +38,15 @@ def test_an_edited_page_is_the_users_own(tmp_path):
 @pytest.mark.parametrize("writes", range(5))
 def test_an_interrupted_build_leaves_a_whole_site_and_no_litter(tmp_path, monkeypatch, writes):
     publish(tmp_path, OLD)
-    replacing, left = publishing.replacing, iter(range(writes))
+    replace, left = Path.replace, iter(range(writes))
 
-    def interrupted(path):
+    def interrupted(draft, path):
         if next(left, None) is None:
             raise KeyboardInterrupt
-        return replacing(path)
+        return replace(draft, path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(publishing, "replacing", interrupted)
+        patch.setattr(Path, "replace", interrupted)
         with pytest.raises(KeyboardInterrupt):
             publish(tmp_path, NEW)
     assert OLD.items() <= held(tmp_path).items() or NEW.items() <= held(tmp_path).items()
