@@ -101,6 +101,12 @@ def test_an_unusual_header_wins_over_a_title_and_a_row_of_units(read, header, be
     assert (points.x.tolist(), points.feature_names[1], points.skipped) == (X, header[1], (1, 3))
 
 
+@pytest.mark.parametrize("row", [",,No", "NA,,", "7,,"])
+def test_a_row_with_one_value_is_dropped_and_not_taken_for_a_note(read, row):
+    points = read(text() + row + "\n")
+    assert (points.x.tolist(), points.dropped, points.skipped) == (X, 1, ())
+
+
 def test_a_name_that_starts_with_a_hash_is_no_comment(read):
     content = "name,x,y,c\n#1 Fan,3,4,b\nAnn,1,2,a\n#2,4,4,a\n"
     assert len(read(content, features=np.array(["x", "y"]), label="c")) == 3
@@ -178,6 +184,8 @@ def test_one_class_against_the_rest(read):
         ("a,b,y\n5%,2,no\n0.1,3,yes\n", {}, 'one unit.*line 3 has "0.1"'),
         ("a,b,y\n$5,2,no\n€6,3,yes\n", {}, "one unit"),
         ('a,b,y,n\n1,2,0,"\n3,4,1,"\n5,6,1,\n', ABY, "line 2 opens a quote"),
+        ("a,b,y\n1,2,no\n3,4,yes\n5,6,no,7\n", {}, "line 4 must have 3"),
+        ("a b y note\n1 2 no ok\n3 4 yes\n5 6 no ok\n", ABY, "line 3 must have 4"),
         (text() + "1,2,Yse\n", {}, r'"Yse" \(1 row, line 6\).*typo'),
         ("".join(f"{i}.5,{i * i},c{i % 11}\n" for i in range(33)), {}, "2 to 10 classes"),
         (gzip.compress(text().encode(), mtime=0)[:-9], {}, "cannot be read"),

@@ -12,8 +12,6 @@ from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import chardet
-import clevercsv
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from jaxboundary.core.checks import InputError
@@ -74,6 +72,8 @@ def open_sheet(path: Path, sheet: object, encoding: str | None, decimal: str | N
 
 
 def _encoding_of(raw: bytes) -> str:
+    import chardet  # Like clevercsv, it is too slow to load in a build that reads no file.
+
     names = WESTERN + EASTERN if NOT_WESTERN.search(raw) else WESTERN
     found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=names, compat_names=False)
     return found["encoding"] or "utf-8"
@@ -81,6 +81,8 @@ def _encoding_of(raw: bytes) -> str:
 
 def _delimiter_of(top: list[str]) -> str:
     """Decimal commas and titles look like structure too, so only what parts numbers may win."""
+    import clevercsv
+
     sample = [line[:2000].strip() for line in top if line.strip() and line[0] != "#"][-50:]
     fits = {d: sum(has_numbers(s.replace('"', "").split(d)) for s in sample) for d in DELIMITERS}
     likely = [d for d in DELIMITERS if fits[d] >= 0.75 * max(fits.values())]

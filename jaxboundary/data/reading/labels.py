@@ -69,7 +69,7 @@ def choose_classes(
             found.append(f'"{names[key][:40]}" ({count:,} row{"s" * (count > 1)}{rare})')
         if len(counts) > MOST_LISTED:
             found.append(f"and {len(counts) - MOST_LISTED:,} more")
-        lacking = f" {np.sum(~whole):,} rows lack a value." if not whole.all() else ""
+        lacking = f" Rows that lack a value: {np.sum(~whole):,}." if not whole.all() else ""
         held = ", ".join(found) or "no complete rows"
         return InputError(f"{column.title} {rule}, but has {held}.{lacking} {advice}".strip())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +32,9 @@ class Library(jinja2.BaseLoader):
         if folder and not folder.is_dir():
             raise InputError(f"{folder}: the templates must be in a folder that exists.")
         self.folder = folder
+        self.paths = cache(self._paths)  # A library lasts for one build.
 
-    def paths(self, name: str) -> list[Path]:
+    def _paths(self, name: str) -> list[Path]:
         """The files of this name: the author's, if there is one, and then the built-in one."""
         folders = [self.folder, BUILT_IN] if self.folder else [BUILT_IN]
         found = []
