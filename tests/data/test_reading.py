@@ -107,6 +107,13 @@ def test_a_row_with_one_value_is_dropped_and_not_taken_for_a_note(read, row):
     assert (points.x.tolist(), points.dropped, points.skipped) == (X, 1, ())
 
 
+def test_text_in_an_unused_column_of_the_first_row_is_no_header(read):
+    points = read(
+        "a,b,z,y\n9,8,<0.1,rare\n1,2,3,no\n4,5,6,yes\n", features=[1, 2], label=4, positive="no"
+    )
+    assert (points.feature_names, points.x[0].tolist()) == (("a", "b"), [9, 8])
+
+
 def test_a_name_that_starts_with_a_hash_is_no_comment(read):
     content = "name,x,y,c\n#1 Fan,3,4,b\nAnn,1,2,a\n#2,4,4,a\n"
     assert len(read(content, features=np.array(["x", "y"]), label="c")) == 3

@@ -56,7 +56,8 @@ class Layout:
 
     def numbers_of(self, row: Row) -> list[str]:
         """The filled cells of a row that stand where the others have numbers."""
-        return [c for i, c in enumerate(row.cells) if i in self.numeric and not is_gap(c)]
+        cells = row.cells
+        return [cells[i] for i in self.numeric if i < len(cells) and not is_gap(cells[i])]
 
     def shares_a_value(self, row: Row) -> bool:
         """Whether a cell recurs below it, as a label does."""
@@ -165,6 +166,7 @@ def _doubts(layout: Layout, row: Row) -> tuple[bool, ...]:
         all(map(UNIT_OR_RULE.fullmatch, layout.numbers_of(row))),
         abs(len(row.cells) - layout.width) > 1,  # A title.
         any(column and not cell for cell, column in cells),  # A remark on some of the columns.
+        any(map(is_number, layout.numbers_of(row))),
         bool(COMMENTED.match(row.text)),
     )
 
