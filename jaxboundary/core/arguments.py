@@ -205,16 +205,16 @@ def as_batch(data: Dataset, classes: int, class_weight: ClassWeight = None) -> B
     """Checked data and weights as columns, in the array library that its labels are in."""
     x, y = data
     xp, dtype = y.__array_namespace__(), y.dtype
-    members = (
-        xp.stack([1 - y, y]) if classes == 2 else y == np.arange(classes, dtype=dtype)[:, None]
-    )
+    index = np.arange(classes, dtype=dtype)[:, None]
+    members = ((y > 0.5).astype(dtype) if classes == 2 else y) == index
     members = members.astype(dtype)
     weight = xp.ones_like(y)
     if class_weight is not None:
-        sizes = members.sum(axis=1)
-        weight = _class_weights(class_weight, xp.maximum(sizes, 1e-9), dtype) @ members
+        shares = xp.stack([1 - y, y]) if classes == 2 else members  # A label may be a probability.
+        weight = _class_weights(class_weight, xp.maximum(shares.sum(axis=1), 1e-9), dtype) @ shares
         weight = weight / weight.mean()
-    return Batch(x.T, members[1:] if classes == 2 else members, weight, np.asarray(len(y), dtype))  # type: ignore[arg-type]
+    count: Any = np.asarray(len(y), dtype)
+    return Batch(x.T, y[None] if classes == 2 else members, weight, count, members)
 
 
 def _class_weights(class_weight: Any, sizes: Any, dtype: DTypeLike) -> Any:

@@ -17,21 +17,18 @@ class Batch(NamedTuple):
         y: What ŷ should be, (outputs, n): 0 or 1 for two classes, else a 1 in the class's row.
         weight: How much each point counts, (n,). It is 1 unless its class is weighted.
         count: What a mean divides by: the number of points. Any columns past those are padding.
+        members: A 1 in the row of each point's class, (classes, n). Padding is in none.
     """
 
     x: Array
     y: Array
     weight: Array
     count: Array  # type: ignore[assignment]
+    members: Array
 
     def mean(self, values: Array) -> Array:
         """The mean over the points of `values`, (..., n)."""
         return total(self.weight * values) / self.count
-
-    def unweighted(self) -> "Batch":
-        """The same points, each counting once."""
-        real = jnp.arange(len(self.weight), dtype=self.count.dtype) < self.count
-        return self._replace(weight=real.astype(self.weight.dtype))
 
 
 def minibatch(data: Batch, size: int, seed: Array, step: Array) -> Batch:
@@ -47,4 +44,4 @@ def minibatch(data: Batch, size: int, seed: Array, step: Array) -> Batch:
     chosen = shuffled(jnp.minimum(places, n - 1), n, seed, epoch)
     weight = jnp.where(places < n, data.weight[chosen], 0)
     count = data.count / batches.astype(data.count.dtype)
-    return Batch(data.x[:, chosen], data.y[:, chosen], weight, count)
+    return Batch(data.x[:, chosen], data.y[:, chosen], weight, count, data.members[:, chosen])

@@ -34,6 +34,10 @@ class Lattice(NamedTuple):
         axes = np.meshgrid(np.linspace(left, right, self.size), np.linspace(bottom, top, self.size))
         return np.stack([axis.ravel() for axis in axes], axis=1)
 
+    def shape(self, classes: int) -> tuple[int, ...]:
+        """Of a grid. Two classes need just one number at each point."""
+        return (self.size, self.size) if classes == 2 else (self.size, self.size, classes)
+
     def frames(self, last: int) -> NDArray[np.int32]:
         """The frames that get a grid: every `every`th, and always the last."""
         return np.append(np.arange(0, last, self.every), last).astype(np.int32)
@@ -66,7 +70,7 @@ def probability_grid(net: Network, lattice: Lattice) -> Array:
     """
     points = np.ascontiguousarray(lattice.points().T, net.layers[0].w.dtype)
     guesses = as_rows(predict(scores(net, features(net.feature_map, jnp.asarray(points)))))
-    return guesses.reshape(lattice.size, lattice.size, *guesses.shape[1:])
+    return guesses.reshape(lattice.shape(net.classes))
 
 
 def probability_grids(nets: Network, lattice: Lattice) -> Array:

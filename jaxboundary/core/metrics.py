@@ -18,20 +18,27 @@ def choose(z: Array) -> Array:
     return -largest(jnp.where(z == largest(z), -classes, -len(z)))
 
 
-def measure(z: Array, data: Batch) -> dict[str, Array]:
+def tally(z: Array, data: Batch) -> Array:
+    """From the points' scores: the sum of their losses, then how many of each class are right.
+
+    The counts are NaN where a score is not finite.
+    """
+    chosen = choose(z) == jnp.arange(len(data.members), dtype=jnp.int32)[:, None]
+    right = jnp.where(jnp.isfinite(summed(z)), chosen.astype(z.dtype), jnp.nan)
+    losses = summed(data.members) * point_loss(z, data.y)
+    return jnp.append(total(losses), total(data.members * right))
+
+
+def measure(tallies: Array, data: Batch) -> dict[str, Array]:
     """Loss, accuracy, and the mean of the classes' own accuracies, which a rare class can spoil.
 
-    `z` is the points' scores. Accuracies are NaN where one is not finite.
+    `tallies` may be a stack, and may be NumPy's.
     """
-    data, own = data.unweighted(), choose(data.y - 0.5)
-    right = jnp.where(jnp.isfinite(summed(z)), (choose(z) == own).astype(z.dtype), jnp.nan)
-    members = (own == jnp.arange(max(2, len(z)), dtype=own.dtype)[:, None]).astype(z.dtype)
-    # All in one sum, whose cost is mostly that of starting it.
-    rows = jnp.concatenate([point_loss(z, data.y)[None], members * right, members])
-    sums = total(data.weight * rows)
-    hits, sizes = sums[1:].reshape(2, -1)
+    xp = tallies.__array_namespace__()
+    losses, hits, sizes = tallies[..., 0], tallies[..., 1:], data.members.sum(axis=-1)
+    shares = hits / xp.broadcast_to(xp.maximum(sizes, 1), hits.shape)
     return {
-        "loss": sums[0] / data.count,
-        "accuracy": summed(hits) / data.count,
-        "balanced_accuracy": summed(hits / jnp.maximum(sizes, 1)) / summed(jnp.sign(sizes)),
+        "loss": losses / data.count,
+        "accuracy": hits.sum(axis=-1) / data.count,
+        "balanced_accuracy": shares.sum(axis=-1) / xp.sign(sizes).sum(axis=-1),
     }

@@ -34,7 +34,7 @@ from jaxboundary.core.gradient import backpropagate
 from jaxboundary.core.grid import EXTENT, Extent, Lattice, optional_lattice, probability_grids
 from jaxboundary.core.initialization import parameter_count, scatter_weights
 from jaxboundary.core.limits import check_run
-from jaxboundary.core.metrics import measure
+from jaxboundary.core.metrics import measure, tally
 from jaxboundary.core.network import Network, as_rows, scores
 from jaxboundary.core.optimizers import Optimizer
 from jaxboundary.core.run import Run
@@ -221,7 +221,7 @@ def _numbers(data: Dataset, **named: ArrayLike) -> dict[str, Array]:
 
 
 def _accuracy(net: Network, data: Batch) -> Array:
-    return measure(scores(net, data.x), data)["accuracy"]
+    return measure(tally(scores(net, data.x), data), data)["accuracy"]
 
 
 def _descend(net: Network, data: Batch, knobs: Knobs) -> Network:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 from jax import Array, lax
@@ -10,14 +10,12 @@ from jax import Array, lax
 from jaxboundary.core.batches import Batch
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.features import features
-from jaxboundary.core.metrics import measure
+from jaxboundary.core.metrics import measure, tally
 from jaxboundary.core.network import Network, scores
 from jaxboundary.core.step import Knobs, Method, State, begin, step
 
 Metric = Callable[[Network, Dataset], Array]
 """A caller's own measurement of a snapshot."""
-
-Snapshot = tuple[Network, dict[str, Array]]
 
 
 class Problem(NamedTuple):
@@ -54,27 +52,34 @@ def advance(
     return taken
 
 
-def observe(net: Network, problem: Problem) -> tuple[dict[str, Array], Array]:
-    """A snapshot's metrics, and the training points' scores."""
-    z = scores(net, problem.data.x)
-    metrics = measure(z, problem.data)
-    if test := problem.test:
-        held_out = measure(scores(net, test.x), test)
+def observe(net: Network, problem: Problem) -> tuple[list[Array], Array]:
+    """The tallies of the training points and of any held-out ones, and the first's scores."""
+    z, test = scores(net, problem.data.x), problem.test
+    return [tally(z, problem.data), *([tally(scores(net, test.x), test)] if test else [])], z
+
+
+def report(tallies: list[Array], problem: Problem) -> dict[str, Array]:
+    """The metrics of a stack of `observe`'s tallies."""
+    metrics = measure(tallies[0], problem.data)
+    if problem.test:
+        held_out = measure(tallies[1], problem.test)
         metrics |= {f"test_{name}": held_out[name] for name in ("loss", "accuracy")}
-    return metrics, z
+    return metrics
 
 
 def snapshots(
     net: Network, problem: Problem, gaps: Array, method: Method, usual_gap: int | None = None
-) -> Snapshot:
+) -> tuple[Network, dict[str, Array]]:
     """The network and its metrics after each gap, stacked."""
     problem = problem.as_seen_by(net)
 
-    def frame(state: State, gap: Array) -> tuple[State, Snapshot]:
+    def frame(state: State, gap: Array) -> tuple[State, tuple[Network, list[Array]]]:
         state = advance(state, gap, problem, method, usual_gap)
         return state, (state.net, observe(state.net, problem)[0])
 
-    return lax.scan(frame, begin(net, problem.knobs, method), gaps)[1]
+    taken: Any = lax.scan(frame, begin(net, problem.knobs, method), gaps)
+    _, (nets, tallies) = taken
+    return nets, report(tallies, problem)
 
 
 def measure_own(

@@ -1,7 +1,9 @@
 """What a run does where the caller has not said."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +23,7 @@ BATCHES = (256, 4096)
 
 
 def with_defaults(settings: Settings, sample: Sample) -> Settings:
-    """`settings` as the run on this sample will use them. Filling them twice changes nothing.
+    """`settings` as the run on this sample will use them.
 
     A named rate means plain descent, and so does a toy dataset, which is made to suit rate 1.
     Real tables are not: there descent ends hopping, or stops short. They get Adam at a falling
@@ -43,6 +45,11 @@ def with_defaults(settings: Settings, sample: Sample) -> Settings:
     unset = {name: value for name, value in chosen.items() if getattr(settings, name) is None}
     settings = replace(settings, **unset)  # type: ignore[arg-type]
     return replace(settings, learning_rate=checked_rate(settings.optimizer, settings.learning_rate))
+
+
+def changes_defaults(name: str, values: Sequence[Any]) -> bool:
+    """Whether runs with these values of one setting may get different defaults."""
+    return None in values or (name == "l1" and 0 in values)
 
 
 def usual_steps_per_frame(settings: Settings) -> int:

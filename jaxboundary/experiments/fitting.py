@@ -1,7 +1,8 @@
 """`fit`: one network on the user's points."""
 
+import inspect
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,17 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from jaxboundary.core.activations import Activation
 from jaxboundary.core.arguments import Hidden, checked_metrics, checked_network
-from jaxboundary.core.checks import InputError
+from jaxboundary.core.checks import InputError, check_name
 from jaxboundary.core.grid import EXTENT, Extent, optional_lattice
 from jaxboundary.core.network import Network
 from jaxboundary.core.schedule import frame_gaps
 from jaxboundary.core.training import Metric
 from jaxboundary.data.points import Points, PointsLike, points_like
 from jaxboundary.data.samples import Sample, own_sample
-from jaxboundary.experiments.defaults import usual_steps_per_frame
+from jaxboundary.experiments.defaults import usual_steps_per_frame, with_defaults
 from jaxboundary.experiments.engine.running import train_stacks
-from jaxboundary.experiments.model import Model
-from jaxboundary.experiments.settings import SETTINGS, Settings, checked_settings, plain, setting
+from jaxboundary.experiments.model import Model, check_suits
+from jaxboundary.experiments.settings import SETTINGS, Settings, checked_settings, plain
 from jaxboundary.experiments.toys import toy_sample
 from jaxboundary.experiments.trials import Trial
 
@@ -69,13 +70,11 @@ class Options:
         lattice, extent = optional_lattice(inputs, self.grid_size, self.extent, self.grid_every)
         results = (*SETTINGS, "steps_to_solve", "diverged_at", "outcome")
         metrics = checked_metrics(self.metrics, results)
-        gaps = frame_gaps(1, 1)
-        trial = Trial(
+        settings, steps = with_defaults(settings, sample), self.steps_per_frame
+        gaps = frame_gaps(self.frames, usual_steps_per_frame(settings) if steps is None else steps)
+        return Trial(
             sample, settings, gaps, self.final_only, start, varied, lattice, extent, metrics
         )
-        steps = self.steps_per_frame
-        steps = usual_steps_per_frame(trial.settings) if steps is None else steps
-        return replace(trial, gaps=frame_gaps(self.frames, steps))
 
 
 def fit(
@@ -117,8 +116,10 @@ def fit(
     """
     if isinstance(x, Points) and y is not None:
         raise InputError(f"y must be left out when x is Points, but is {y!r}.")
-    if unfit := [name for name in settings if name == "width" or setting(name).of_data]:
+    taken = [name for name, row in SETTINGS.items() if name != "width" and not row.of_data]
+    if unfit := [name for name in settings if name in SETTINGS and name not in taken]:
         raise InputError(f"fit takes no {unfit[0]}: that follows from hidden and the points.")
+    check_options(fit, settings, taken)
     options = Options(frames, steps_per_frame, grid_size, grid_every, extent, metrics, scale, init)
     sample = options.sample(x if y is None else (x, y), test)  # type: ignore[arg-type]
     named = {"width": hidden, "activation": activation, "learning_rate": learning_rate}
@@ -136,16 +137,20 @@ def fit(
     return model
 
 
+def check_options(
+    function: Callable[..., Any], given: Iterable[str], settings: Collection[str]
+) -> None:
+    """Refuse a keyword that is neither one of the function's own nor one of these settings."""
+    *own, _ = inspect.signature(function).parameters
+    for name in given:
+        check_name(f"an option of {function.__name__}", name, dict.fromkeys([*own, *settings]))
+
+
 def _continued(
     start: Network, sample: Sample, given: Mapping[str, Any], settings: Settings
 ) -> Settings:
     """The settings of a run that starts from this network, which must suit all that was given."""
-    found = (len(sample.points.feature_names), len(sample.points.class_names))
-    if found != (start.inputs, start.classes):
-        raise InputError(
-            f"init takes {start.inputs} features and {start.classes} classes, but the points have "
-            f"{found[0]} and {found[1]}."
-        )
+    check_suits(sample.points, start, "init")
     own: dict[str, Any] = {
         "width": start.hidden,
         "activation": start.activation,

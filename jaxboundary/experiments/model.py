@@ -163,6 +163,16 @@ def record_of(settings: Settings, finals: dict[str, Any], verdict: Verdict) -> d
     }
 
 
+def check_suits(points: Points, net: Network, owner: str) -> None:
+    """Require as many features and classes as the network of `owner` takes."""
+    features, classes = len(points.feature_names), len(points.class_names)
+    if (features, classes) != (net.inputs, net.classes):
+        raise InputError(
+            f"{owner} takes {net.inputs} features and {net.classes} classes, but the points have "
+            f"{features} and {classes}."
+        )
+
+
 def model_of(run: Run, x: ArrayLike | PointsLike | None, y: ArrayLike | None = None) -> Model:
     """A Run from `train`, with the points that it trained on, as a Model.
 
@@ -179,12 +189,7 @@ def model_of(run: Run, x: ArrayLike | PointsLike | None, y: ArrayLike | None = N
         like = as_points((given[0], np.arange(len(given[1])) % 2))
         given = replace(like, y=given[1], class_names=tuple(map(str, labels)), labels=labels)
     points = as_points(given)
-    found = (len(points.feature_names), len(points.class_names))
-    if found != (net.inputs, net.classes):
-        raise InputError(
-            f"the run takes {net.inputs} features and {net.classes} classes, but the points have "
-            f"{found[0]} and {found[1]}."
-        )
+    check_suits(points, net, "the run")
     settings = checked_settings(
         dataset=points.name,
         activation=net.activation,

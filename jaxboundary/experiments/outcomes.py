@@ -4,15 +4,11 @@ import math
 from typing import Any, Literal, NamedTuple, get_args
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-from jax import Array
 from numpy.typing import NDArray
 
 from jaxboundary.core.batches import Batch
-from jaxboundary.core.metrics import choose
 from jaxboundary.core.run import Run
-from jaxboundary.core.speed.products import largest
 
 SOLVED = 0.98
 """The mean of the classes' training accuracies that counts as solved."""
@@ -56,16 +52,16 @@ def percent(share: float) -> str:
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
-def decisions(z: Array) -> Array:
-    """Each point's class, or −1 where its scores are too close to tell."""
-    spread = abs(z[0]) if len(z) == 1 else largest(z) + largest(-z)
-    return jnp.where(spread > NOISE, choose(z), -1)
+def share_hopping(trail: NDArray[Any], data: Batch) -> NDArray[Any]:
+    """The share of each run's points that went over to another class, and came back.
 
-
-def share_hopping(first: Array, second: Array, third: Array, data: Batch) -> Array:
-    """The share of points that went over and came back, in three `decisions` in a row."""
-    hopped = (first == third) & (first != second) & (jnp.minimum(first, second) >= 0)
-    return data.unweighted().mean(hopped.astype(data.weight.dtype))
+    `trail` is their scores at three steps in a row, (3, runs, outputs, n).
+    """
+    z = np.concatenate([np.zeros_like(trail), trail], axis=2) if trail.shape[2] == 1 else trail
+    with np.errstate(invalid="ignore", over="ignore"):
+        first, second, third = np.where(np.ptp(z, axis=2) > NOISE, z.argmax(axis=2), -1)
+    hopped = (first == third) & (first != second) & (np.minimum(first, second) >= 0)
+    return np.asarray((hopped * data.members.sum(axis=1)).sum(axis=1) / data.count)
 
 
 def judge(runs: Run, hopping: NDArray[Any] | float = 0.0) -> Verdicts:

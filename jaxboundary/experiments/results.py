@@ -94,7 +94,7 @@ class Sweep:
             found &= np.concatenate([_matches(s, name, value) for s in self.stacks])[self.rows]
         if not found.any():
             held = "; ".join(f"{n} in {_few(dict.fromkeys(self._values(n)))}" for n in settings)
-            raise InputError(f"no run has {settings}. The sweep has {held}.")
+            raise InputError(f"no run has {settings}. Each run has one value, with {held}.")
         return replace(self, rows=self.rows[found])
 
     def select(self, **settings: Any) -> Model:

@@ -58,9 +58,14 @@ class Setting(NamedTuple):
         return self.default if value is None else self.tidy(self, value)
 
     @property
+    def is_number(self) -> bool:
+        """Whether each value is one number."""
+        return self.tidy in (_amount, _count)
+
+    @property
     def stacks(self) -> bool:
         """Whether runs that differ in this alone can be trained from an array of its values."""
-        return self.tidy in (_amount, _count) and not (self.compiled or self.of_data)
+        return self.is_number and not (self.compiled or self.of_data)
 
 
 @dataclass(frozen=True)

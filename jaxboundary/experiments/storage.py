@@ -1,6 +1,7 @@
 """`save` and `load`: a model, a sweep or a run as one file. `docs/formats.md` describes it."""
 
 import math
+import os
 from dataclasses import replace
 from typing import Any
 
@@ -32,6 +33,8 @@ def save(path: PathLike, trained: Model | Sweep | Run, x: Any = None, y: Any = N
 
     A Run that comes with its points `x` and `y` is saved as a Model.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"save takes the path first, but got a {type(path).__name__}.")
     if x is not None or y is not None:
         if not isinstance(trained, Run):
             raise InputError(f"x and y go with a Run, but got a {type(trained).__name__}.")

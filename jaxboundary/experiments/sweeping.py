@@ -5,7 +5,7 @@ from collections import Counter as Tally
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain, islice, product
+from itertools import chain, islice
 from typing import Any, Literal
 
 import numpy as np
@@ -19,12 +19,12 @@ from jaxboundary.core.training import Metric
 from jaxboundary.data.points import PointsLike
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.engine.running import Progress, train_stacks
-from jaxboundary.experiments.fitting import Options
+from jaxboundary.experiments.fitting import Options, check_options
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.progress import Counter
 from jaxboundary.experiments.results import AXES, Sweep
 from jaxboundary.experiments.settings import SETTINGS, Named, NamedFunction, setting
-from jaxboundary.experiments.trials import Trial
+from jaxboundary.experiments.trials import Trial, split_axes
 
 MOST_RUNS = 2**20
 
@@ -70,6 +70,9 @@ def sweep(
         progress: True shows a bar. A function is called with (done, total).
         settings: Any others that all the runs share, such as `optimizer` or `noise`.
     """
+    check_options(sweep, settings, SETTINGS)
+    if getattr(datasets, "ndim", 1) > 1:
+        raise InputError("datasets must be a list, such as [(x, y)], but is one table.")
     final_only = check_name("keep", keep, ("all", "final")) == "final"
     options = Options(
         frames, steps_per_frame, grid_size, grid_every, extent, metrics, scale, init, final_only
@@ -85,23 +88,18 @@ def sweep(
     shape = [len(values) for values in axes.values()]
     check_count("the number of runs", math.prod(shape), most=MOST_RUNS)
 
-    # Numbers that stack stay arrays. Each combination of the other settings is a trial.
-    inner = [name for name, values in axes.items() if _is_stacked(name, values)]
-    outer = [name for name in axes if name not in inner]
-    grids = np.meshgrid(*(axes[name] for name in inner), indexing="ij")
-    varied = {name: grid.ravel() for name, grid in zip(inner, grids, strict=True)}
+    firsts, varied = split_axes(axes)
     toy = cache(options.toy)
 
-    def trial(values: tuple[Any, ...]) -> Trial:
-        given = dict(zip(outer, values, strict=True))
+    def trial(given: dict[str, Any]) -> Trial:
         if isinstance(sample := sources[given["dataset"]], str):
             shaping = ("n", "data_seed", "noise", "classes")
             sample = toy(sample, *(SETTINGS[name].check(given.get(name)) for name in shaping))
         return options.trial(sample, given, varied)
 
-    trials = map(trial, product(*(axes[name] for name in outer)))
-    stacks = train_stacks(trials, Counter("Training") if progress is True else progress or None)
-    order = [list(axes).index(name) for name in outer + inner]
+    report = Counter("Training") if progress is True else progress or None
+    stacks = train_stacks(map(trial, firsts), report)
+    order = np.argsort([name in varied for name in axes], kind="stable")
     rows = np.argsort(np.arange(math.prod(shape)).reshape(shape).transpose(order), axis=None)
     return Sweep(tuple(chain.from_iterable(stacks)), rows, swept)
 
@@ -120,6 +118,8 @@ def _axes(
     ):
         if setting(name).name in (*axes, "dataset"):
             raise InputError(f"{name} must be given once, but {argument} gives it again.")
+        if argument == name and SETTINGS[name].is_number and np.ndim(values[0]):
+            raise InputError(f'{name} must be one number. To sweep it, pass vary={{"{name}": …}}.')
         axes[name] = _values(name, argument, values)
     order = dict.fromkeys([*AXES[:-1], *(name for name in axes if name not in AXES), AXES[-1]])
     return {name: axes[name] for name in order if name in axes}
@@ -142,12 +142,6 @@ def _values(name: str, argument: str, given: Any) -> list[Any]:
             elif label != name_of(value):
                 values[i] = NamedFunction(label, value)
     return values
-
-
-def _is_stacked(name: str, values: list[Any]) -> bool:
-    """Whether these values can stay an array, which their runs must share all defaults for."""
-    changes_defaults = None in values or (name == "l1" and 0 in values)
-    return SETTINGS[name].stacks and len(values) > 1 and not changes_defaults
 
 
 def _listed(argument: str, values: Any) -> list[Any]:

@@ -1,7 +1,10 @@
 """What the engine is asked to train."""
 
-from dataclasses import dataclass, field, replace
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -17,15 +20,16 @@ from jaxboundary.core.schedule import Gaps
 from jaxboundary.core.step import Method
 from jaxboundary.core.training import Metric
 from jaxboundary.data.samples import Sample
-from jaxboundary.experiments.defaults import with_defaults
-from jaxboundary.experiments.settings import Named, Settings
+from jaxboundary.experiments.defaults import changes_defaults
+from jaxboundary.experiments.settings import SETTINGS, Named, Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One run, or many that differ only in numbers. Its settings get their defaults filled in.
+    """One run, or many that differ only in numbers.
 
     Attributes:
+        settings: With every default filled in, as by `with_defaults`.
         final_only: Keep just the first and last snapshots, and the last grid.
         start: Weights to start from, in place of the seed's.
         varied: Each run's value of some settings that stack, such as rates and seeds.
@@ -42,13 +46,6 @@ class Trial:
     extent: Extent = EXTENT
     metrics: tuple[tuple[str, Metric], ...] = ()
     least_points: int = 0
-
-    def __post_init__(self) -> None:
-        varied = {name: np.asarray(values) for name, values in self.varied.items()}
-        first: dict[str, Any] = {name: values[0].item() for name, values in varied.items()}
-        settings = with_defaults(replace(self.settings, **first), self.sample)
-        object.__setattr__(self, "varied", varied)
-        object.__setattr__(self, "settings", settings)
 
     def __len__(self) -> int:
         return max(map(len, self.varied.values()), default=1)
@@ -83,3 +80,23 @@ class Trial:
         sizes, n = self.architecture.sizes, len(self.sample.points)
         whole = check_run(sizes, n, len(self.gaps), None if self.final_only else self.lattice)
         return len(self) * (check_run(sizes, n, 2, None) if self.final_only else whole)
+
+
+def split_axes(
+    axes: Mapping[str, Sequence[Any]], least: int = 2
+) -> tuple[Iterator[dict[str, Any]], dict[str, NDArray[Any]]]:
+    """Every combination of some settings, as each trial's first run and what all of them vary.
+
+    Numbers stay arrays where they change no default, and make at least `least` runs.
+    """
+    stacked = {
+        name: values
+        for name, values in axes.items()
+        if SETTINGS[name].stacks and len(values) > 1 and not changes_defaults(name, values)
+    }
+    if math.prod(map(len, stacked.values())) < least:
+        stacked = {}
+    columns = np.meshgrid(*stacked.values(), indexing="ij")
+    firsts = product(*(values[:1] if name in stacked else values for name, values in axes.items()))
+    varied = {name: column.ravel() for name, column in zip(stacked, columns, strict=True)}
+    return (dict(zip(axes, values, strict=True)) for values in firsts), varied

@@ -184,8 +184,8 @@ def test_more_than_two_features_train_without_grids():
 
 
 def test_compiler_options_are_probed():
-    assert not hints.is_known_option(("no_such_option", 1))
-    assert hints.is_known_option(("xla_embed_ir_in_executable", False))
+    known = {"xla_embed_ir_in_executable": False}
+    assert hints.known_options({"no_such_option": 1} | known) == known
 
 
 @pytest.mark.parametrize(("width", "n", "runs"), [(1, 2000, 4), (0, 60_000, 1), (2, 20_000, 2)])

@@ -96,3 +96,16 @@ print(json.dumps([jax.device_count(), [float(model.run.grids.mean()) for model i
         devices, means = json.loads(out.splitlines()[-1])
         assert devices == 2
         np.testing.assert_allclose(means, [m.run.grids.mean() for m in on_one_device()], atol=1e-4)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_sums_over_a_million_points_keep_their_precision(classes):
+    shape = {"n": 10**6, "classes": classes, "frames": 1, "steps_per_frame": 1, "grid_size": None}
+    model = jb.sweep(["circles"], widths=[0], **shape).select()
+    x, y = model.points.x, np.eye(classes)[model.points.y]
+    (before,), (after,) = model.run.at(0).layers, model.network.layers
+    z = np.pad(x @ before.w.T + before.b, ((0, 0), (classes - len(before.b), 0)))
+    guesses = np.exp(z) / np.exp(z).sum(axis=1, keepdims=True)
+    slopes = ((guesses - y).T @ x / len(x))[-len(before.b) :]
+    assert model.run.loss[0] == pytest.approx(-np.log(guesses[y == 1]).mean(), rel=2e-5)
+    np.testing.assert_allclose(after.w, before.w - slopes, atol=1e-5)

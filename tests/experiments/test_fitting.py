@@ -164,6 +164,7 @@ def test_jaxs_context_managers_reach_the_training():
         ({"noise": 0.1}, "fit takes no noise"),
         ({"optimizer": "sgd"}, "optimizer must be one of gd"),
         ({"learning_rate": 1e39}, "learning_rate"),
+        ({"epochs": 9}, "an option of fit must be one of .* frames, steps_per_frame"),
     ],
 )
 def test_impossible_options_are_refused(options, message):

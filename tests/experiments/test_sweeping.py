@@ -126,6 +126,9 @@ def test_own_points_and_an_optimiser(model):
         ({"vary": {"n": [8, 16]}, "n": 32}, "n must be given once"),
         ({"vary": {"n": [8, 9]}, "datasets": [(np.eye(2), [0, 1])]}, "only toy datasets"),
         ({"seeds": range(2000), "frames": 10_000}, 'GB. Pass keep="final"'),
+        ({"hidden": [2, 4]}, "an option of sweep must be one of datasets, activations, widths"),
+        ({"weight_decay": [0, 0.1]}, 'To sweep it, pass vary={"weight_decay"'),
+        ({"datasets": np.ones((9, 2))}, r"must be a list, such as \[\(x, y\)\]"),
     ],
 )
 def test_impossible_sweeps_are_refused(options, message):

@@ -334,3 +334,14 @@ def test_a_translation_leaves_no_english_in_the_interface(author):
     assert sorted(set(re.findall(r"(?<!\{)\b[a-zA-Z]{3,}", everything))) == []
     assert "0,5" in everything
     assert re.findall(r"\d\.\d", " ".join(map(" ".join, drawn))) == []
+
+
+def test_each_run_of_a_large_sweep_gets_its_own_defaults(author):
+    table = "a,b,kind\n" + "".join(f"{i % 7},{i % 5},{i % 2}\n" for i in range(40))
+    author.publish(
+        '+++\n[runs.all]\ndataset = "kind"\nwidth = 0\nl1 = [0, 0.01]\nseed = {count = 128}\n'
+        "steps = 2\n+++\n{{ [facts.all[0].optimizer, facts.all[255].optimizer] | tojson }}",
+        {"mine.csv": table},
+        '[[data]]\npath = "mine.csv"\n',
+    )
+    assert quoted(author) == ["newton", "cosine_adam"]

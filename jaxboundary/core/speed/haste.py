@@ -5,7 +5,7 @@ from typing import Any
 
 import jax
 
-from jaxboundary.core.speed.hints import Program, is_known_option
+from jaxboundary.core.speed.hints import Program, known_options
 
 UNPOLISHED = {
     "xla_backend_optimization_level": 0,
@@ -22,7 +22,6 @@ def jit_in_haste(function: Program, **choices: Any) -> Program:
 
     @cache
     def program() -> Program:
-        options = dict(filter(is_known_option, UNPOLISHED.items()))
-        return jax.jit(function, compiler_options=options, **choices)
+        return jax.jit(function, compiler_options=known_options(UNPOLISHED), **choices)
 
     return lambda *arguments: program()(*arguments)

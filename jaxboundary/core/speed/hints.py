@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
 from typing import Any
 
 import jax
@@ -11,22 +11,31 @@ from jax.experimental.xla_metadata import set_xla_metadata
 from jax.extend.core import Jaxpr, get_opaque_trace_state, subjaxprs
 
 from jaxboundary.core.network import Network
+from jaxboundary.core.speed.products import fusing
 
 Program = Callable[..., Any]
 
+MERGES_LOOPS = jax.__version_info__ >= (0, 11)
+"""JAX 0.10 launches each operation of a step as its own kernel, which costs more than the maths."""
 MOST_ACTIVATIONS = 65_536
-WIDE_VECTORS = ("xla_cpu_prefer_vector_width", 512)
-NO_LIBRARY = ("xla_cpu_experimental_ynn_fusion_type", "")
-"""One kernel cannot call out to the library that XLA hands long sums to."""
+WIDE_VECTORS = {"xla_cpu_prefer_vector_width": 512}
+LIBRARY_TAKES = "xla_cpu_experimental_ynn_fusion_type"
+NO_LIBRARY = {LIBRARY_TAKES: ""}
+"""One kernel cannot call out to the library that XLA hands products and long sums to."""
+WHOLE_SUMS = {
+    LIBRARY_TAKES: "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT",
+    "xla_disable_hlo_passes": "tree_reduction_rewriter",
+}
+"""A sum that is neither handed on nor cut up is vectorised, and fuses with what it adds up."""
 PLAIN = frozenset(
     re.findall(
         r"\w+",
         """
-        abs add add_any and broadcast_in_dim clamp concatenate cond convert_element_type cos
+        abs add add_any and broadcast_in_dim clamp concatenate cond convert_element_type copy cos
         custom_jvp_call div dot_general eq exp gather ge gt integer_pow iota is_finite jit le log
         log1p logistic lt max min mul ne neg not optimization_barrier or pow rem reshape scan
         select_n shard_map shift_right_logical sign sin slice split sqrt squeeze stack stop_gradient
-        sub tanh transpose unstack while xor
+        sub reduce_sum tanh transpose unstack while xor
         """,
     )
 )
@@ -34,8 +43,12 @@ PLAIN = frozenset(
 
 def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Program:
     """`jax.jit`, with each option that this compiler knows. It cannot be nested in a jit."""
-    options = dict(filter(is_known_option, [WIDE_VECTORS, NO_LIBRARY][: 1 + one_kernel]))
-    if NO_LIBRARY[0] not in options:
+    if jax.default_backend() != "cpu":
+        return jax.jit(function)
+    options = known_options(WIDE_VECTORS)
+    if MERGES_LOOPS and known_options(WHOLE_SUMS) == WHOLE_SUMS:
+        return jax.jit(_with_fused_sums(function), compiler_options=options | WHOLE_SUMS)
+    if not (one_kernel and known_options(NO_LIBRARY)):
         return jax.jit(function, compiler_options=options)
 
     # The kernel's emitter aborts on an argument that goes unused, so it hands them all back.
@@ -48,7 +61,7 @@ def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Progra
             return inner(*arguments)
         return set_xla_metadata(inner(*arguments), xla_cpu_small_call="true", inlineable="false")
 
-    program = jax.jit(hinted, compiler_options=options)
+    program = jax.jit(hinted, compiler_options=options | NO_LIBRARY)
     return lambda *arguments: program(*arguments)[0]
 
 
@@ -60,19 +73,23 @@ def is_outermost() -> bool:
 
 
 def suits_one_kernel(net: Network, points: int) -> bool:
-    """Whether this network is small work on the one JAX that needs the hint.
-
-    JAX 0.10 compiles and dispatches each operation of a step as its own kernel, which costs more
-    than the arithmetic. Later versions merge small loops unasked.
-    """
+    """Whether this network is small work, on a JAX that must be asked to merge its loops."""
     return (
-        jax.__version_info__[:2] == (0, 10)
-        and jax.default_backend() == "cpu"
+        not MERGES_LOOPS
         and len(net.hidden) <= 1
         and net.layers[0].w.shape[-1] <= 2  # One kernel has only slow general products.
         and net.classes == 2
         and sum(net.hidden, 1) * points <= MOST_ACTIVATIONS
     )
+
+
+def _with_fused_sums(function: Program) -> Program:
+    @wraps(function)
+    def fused(*arguments: object) -> Any:
+        with fusing(True):
+            return function(*arguments)
+
+    return fused
 
 
 def _is_plain(program: Jaxpr) -> bool:
@@ -81,9 +98,13 @@ def _is_plain(program: Jaxpr) -> bool:
     return own and all(map(_is_plain, subjaxprs(program)))
 
 
+def known_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Those that this compiler takes. Its options come and go between versions."""
+    return dict(filter(_is_known, options.items()))
+
+
 @cache
-def is_known_option(option: tuple[str, Any]) -> bool:
-    """Whether the compiler takes this (name, value). Its options come and go between versions."""
+def _is_known(option: tuple[str, Any]) -> bool:
     try:
         jax.jit(lambda x: x, compiler_options=dict([option])).lower(np.float32(0)).compile()
     except jax.errors.JaxRuntimeError:

@@ -8,6 +8,9 @@ from jax import Array
 
 FEW_ROWS = 10
 
+fusing = jax.make_user_context(False)
+"""Whether this program's compiler keeps a sum whole, and fuses it with what it adds up."""
+
 
 def matmul(a: Array, b: Array) -> Array:
     """`a @ b` for two matrices.
@@ -26,13 +29,15 @@ def matmul(a: Array, b: Array) -> Array:
 
 
 def matmul_transposed(a: Array, b: Array) -> Array:
-    """`a @ b.T`. Where `a` is one row, JAX 0.12 would spend most of a step transposing `b`."""
+    """`a @ b.T`. Where `a` is one row, a general product would spend its time transposing `b`."""
+    if fusing.value and min(len(a), len(b)) <= FEW_ROWS:
+        return total(a[:, None] * b)
     return _dot(b, a[0])[None] if a.shape[0] == 1 else matmul(a, b.T)
 
 
 def total(a: Array) -> Array:
-    """The sum over the last axis. As a product it is vectorised, which XLA's own sum is not."""
-    return _dot(a, jnp.ones(a.shape[-1], a.dtype))
+    """The sum over the last axis. XLA's own is slow unless it is `fusing`, and a product is not."""
+    return a.sum(axis=-1) if fusing.value else _dot(a, jnp.ones(a.shape[-1], a.dtype))
 
 
 def largest(rows: Array) -> Array:

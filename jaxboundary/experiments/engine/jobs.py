@@ -3,8 +3,9 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
+from threading import Lock
 from typing import Any, NamedTuple
 
 import jax
@@ -23,15 +24,18 @@ from jaxboundary.experiments.engine.padding import SIZES, is_small, pad_points, 
 from jaxboundary.experiments.engine.programs import SHARED
 from jaxboundary.experiments.trials import Trial
 
-STACKED_OUTPUTS = {"cpu": 2**14}
-"""Units times points times runs in one device's stack: about what fits a core's cache."""
+STACKED_OUTPUTS = {"cpu": 2**13}
+"""Units times points times runs in one device's call: about what fits a core's cache."""
 ACCELERATOR_OUTPUTS = 2**25
 STACKED_NUMBERS = 2**26
 """The most snapshots' numbers in one device's stack."""
+STACKED_WORK = 1e8
+"""The outputs times steps that hide the cost of gathering a stack, and of judging it."""
 COMPILING = 3e8
 """The units times points times steps that take about a third as long as compiling a program."""
 
 Batches = Callable[[Sample, Any, int, Any], tuple[Batch, Batch | None]]
+Normals = Callable[[bytes, int], Any]
 
 
 class Job(NamedTuple):
@@ -58,7 +62,7 @@ class Job(NamedTuple):
     @property
     def parameters(self) -> int:
         """Of one padded network."""
-        return sum(math.prod(leaf.shape[1:]) for leaf in jax.tree.leaves(self.nets))
+        return sum(w[0].size + b[0].size for w, b in self.nets.layers)
 
 
 class Piece(NamedTuple):
@@ -68,19 +72,25 @@ class Piece(NamedTuple):
     lanes: range
 
 
-class Workload(NamedTuple):
-    """The stacks that one compiled program trains, each of `size` runs or padded to that."""
+@dataclass(frozen=True)
+class Workload:
+    """The stacks that one compiled program trains, `size` runs at a time.
+
+    A lock is held while a call is launched, or two threads might each compile its program.
+    """
 
     size: int
     stacks: list[list[Piece]]
+    training: Lock = field(default_factory=Lock)
+    drawing: Lock = field(default_factory=Lock)
 
 
 def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
     """Each program's stacks, costliest first so that the cores end together."""
-    batches = cache(_batches)
+    batches, normals = cache(_batches), cache(_normals)
     programs: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
     kinds: dict[Hashable, list[Job]] = defaultdict(list)
-    for job in (_job(trial, batches) for trial in trials):
+    for job in (_job(trial, batches, normals) for trial in trials):
         kinds[_kind(job)].append(job)
     jobs = [(kind, job) for kind, alike in kinds.items() for job in _widened(alike)]
     for kind, job in sorted(jobs, key=lambda pair: -pair[1].parameters * pair[1].points):
@@ -126,26 +136,27 @@ def _cut(groups: list[list[Job]], devices: Devices) -> Workload:
     size = devices.size * 2 ** round(math.log2(max(1, min(room, wanted, STACKED_NUMBERS / kept))))
     stacks: list[list[Piece]] = []
     for group in groups:
-        free = 0
+        work = outputs * (int(group[0].trial.gaps.sum()) + len(job.trial.gaps))
+        most, free = min(STACKED_WORK / work, STACKED_NUMBERS / kept, wanted), 0
         for job in group:
             lanes = range(len(job.trial))
             while lanes:
                 if not free:
                     stacks.append([])
-                    free = size
+                    free = size * max(1, round(most * devices.size / size))
                 stacks[-1].append(Piece(job, lanes[:free]))
                 lanes, free = lanes[free:], max(0, free - len(lanes))
     return Workload(size, stacks)
 
 
-def _job(trial: Trial, batches: Batches) -> Job:
+def _job(trial: Trial, batches: Batches, normals: Normals) -> Job:
     method = trial.method
     # In float32, rounding hides the shallow directions that Newton's method is there to follow.
     dtype = np.dtype(
         float if method.optimizer == "newton" else jax.dtypes.canonicalize_dtype(float)
     )
     data, test = batches(trial.sample, trial.settings.class_weight, trial.least_points, dtype)
-    starts = nets = _starts(trial, dtype)
+    starts = nets = _starts(trial, dtype, normals)
     activation = None
     if is_small(nets, len(data.weight), method):
         nets = pad_units(nets)
@@ -162,15 +173,20 @@ def _job(trial: Trial, batches: Batches) -> Job:
     return Job(trial, starts, nets, Knobs(**numbers), data, test, method, activation)
 
 
-def _starts(trial: Trial, dtype: Any) -> Network:
+def _starts(trial: Trial, dtype: Any, normals: Normals) -> Network:
     if trial.start:
         starts: Network = jax.tree.map(
             lambda a: np.broadcast_to(np.asarray(a, dtype), (len(trial), *np.shape(a))), trial.start
         )
         return starts
-    normal = host_draws(trial.numbers("seed"), parameter_count(trial.architecture.sizes)).normal
+    seeds = trial.numbers("seed").astype(np.uint32).tobytes()
+    normal = normals(seeds, parameter_count(trial.architecture.sizes))
     scales = trial.numbers("init_scale").astype(dtype)[:, None]
     return scatter_weights(normal, trial.architecture, scales)
+
+
+def _normals(seeds: bytes, count: int) -> Any:
+    return host_draws(np.frombuffer(seeds, np.uint32), count).normal
 
 
 def _batches(

@@ -50,5 +50,6 @@ def pad_points(data: Batch, least: int) -> Batch:
     n = len(data.weight)
     unit = max(16, 2 ** (n.bit_length() - 4))
     rows = np.arange(max(least, -(-n // unit) * unit))
-    x, y, weight = (array.take(rows, axis=-1, mode="wrap") for array in data[:3])
-    return data._replace(x=x, y=y, weight=weight * (rows < n))
+    columns = (data.x, data.y, data.weight, data.members)
+    x, y, weight, members = (array.take(rows, axis=-1, mode="wrap") for array in columns)
+    return Batch(x, y, weight * (rows < n), data.count, members * (rows < n))

@@ -15,18 +15,14 @@ from numpy.typing import NDArray
 from jaxboundary.core.activations import ACTIVATIONS, Nonlinearity
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.grid import Lattice, probability_grids
-from jaxboundary.core.metrics import METRICS
 from jaxboundary.core.network import Network
 from jaxboundary.core.speed.hints import Program, compile_with_hints
 from jaxboundary.core.step import Method, State, begin
-from jaxboundary.core.training import Metric, Problem, advance, measure_own, observe
+from jaxboundary.core.training import Metric, Problem, advance, measure_own, observe, report
 from jaxboundary.experiments.engine.devices import Devices
-from jaxboundary.experiments.outcomes import decisions, share_hopping
 
 SHARED = ("tanh", "relu")
 """The activations that share a program. Each further one would slow every compile."""
-
-HOPS = "hops"
 
 
 def _shared(make: Callable[..., Program]) -> Callable[..., Program]:
@@ -42,10 +38,10 @@ def _shared(make: Callable[..., Program]) -> Callable[..., Program]:
 
 
 class Carry(NamedTuple):
-    """A run between two calls: its state, and its points' classes at the last two snapshots."""
+    """A run between two calls: its state, and its points' scores at the last three snapshots."""
 
     state: State
-    trail: tuple[Array, Array]
+    trail: tuple[Array, ...]
 
 
 @_shared
@@ -70,12 +66,9 @@ def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
 
         def frame(carry: Carry, gap: Array) -> tuple[Carry, Array]:
             state = advance(_like(net, carry.state), gap, problem, method)
-            metrics, z = observe(state.net, problem)
-            trail = (*carry.trail, decisions(z))
-            metrics[HOPS] = share_hopping(*trail, problem.data)
-            parts = [*jax.tree.leaves(state.net), *(metrics[name] for name in _names(problem))]
-            row = jnp.concatenate([part.ravel() for part in parts])
-            return Carry(_like(carry.state.net, state), trail[1:]), row
+            tallies, z = observe(state.net, problem)
+            row = jnp.concatenate([part.ravel() for part in jax.tree.leaves((state.net, tallies))])
+            return Carry(_like(carry.state.net, state), (*carry.trail[1:], z)), row
 
         return lax.scan(frame, carry, gaps)
 
@@ -87,15 +80,14 @@ def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
 
 def unpack(rows: NDArray[Any], nets: Network, problem: Problem) -> tuple[Network, dict[str, Any]]:
     """The networks and metrics in `training`'s snapshots of these, indexed [run, frame]."""
-    rows, (leaves, structure) = rows.swapaxes(0, 1), jax.tree.flatten(nets)
+    leaves, structure = jax.tree.flatten(nets)
     *parts, rest = np.split(rows, np.cumsum([leaf[0].size for leaf in leaves]), axis=-1)
-    shaped = [p.reshape(*p.shape[:2], *a.shape[1:]) for p, a in zip(parts, leaves, strict=True)]
-    metrics = dict(zip(_names(problem), np.moveaxis(rest, -1, 0), strict=True))
-    return jax.tree.unflatten(structure, shaped), metrics
-
-
-def _names(problem: Problem) -> list[str]:
-    return [HOPS, *(name for name in METRICS if problem.test or not name.startswith("test_"))]
+    shaped = [p.reshape(len(p), *a.shape) for p, a in zip(parts, leaves, strict=True)]
+    tallies: Any = np.split(rest, 2 if problem.test else 1, axis=-1)
+    with np.errstate(invalid="ignore"):
+        found = jax.tree.unflatten(structure, shaped), report(tallies, problem)
+    by_run: tuple[Network, dict[str, Any]] = jax.tree.map(lambda a: a.swapaxes(0, 1), found)
+    return by_run
 
 
 @_shared

@@ -10,7 +10,7 @@ from typing import Any
 
 from jaxboundary.core.limits import check_snapshots
 from jaxboundary.experiments.engine.devices import choose_devices, with_these_settings
-from jaxboundary.experiments.engine.jobs import Piece, plan_stacks
+from jaxboundary.experiments.engine.jobs import Piece, Workload, plan_stacks
 from jaxboundary.experiments.engine.stacks import StackTrainer
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.stack import Stack
@@ -37,24 +37,18 @@ def train_stacks(wanted: Iterable[Trial], progress: Progress | None = None) -> l
     report(done, total)
     devices, stopped = choose_devices(total), Event()
     workloads = plan_stacks(trials, devices)
+    # Each program's first stack goes early, so that the programs compile side by side.
+    tasks = [(workload, stack) for workload in workloads for stack in workload.stacks[:1]]
+    tasks += [(workload, stack) for workload in workloads for stack in workload.stacks[1:]]
 
     @with_these_settings
-    def train(pieces: list[Piece], size: int, after: Future[Any] | None = None) -> Any:
-        if after:
-            after.result()
-        return zip(pieces, StackTrainer(pieces, size, devices, stopped).train(), strict=True)
+    def train(workload: Workload, pieces: list[Piece]) -> Any:
+        return zip(pieces, StackTrainer(workload, pieces, devices, stopped).train(), strict=True)
 
     finished: dict[Trial, dict[int, Stack]] = defaultdict(dict)
     pool = ThreadPoolExecutor(devices.threads)
     try:
-        # A program's first stack compiles it. The others wait for that, or they would as well.
-        firsts = [pool.submit(train, stacks[0], size) for size, stacks in workloads]
-        later = [
-            pool.submit(train, stack, size, after=first)
-            for first, (size, stacks) in zip(firsts, workloads, strict=True)
-            for stack in stacks[1:]
-        ]
-        for future in _as_they_finish(firsts + later):
+        for future in _as_they_finish([pool.submit(train, *task) for task in tasks]):
             for (job, lanes), stack in future.result():
                 finished[job.trial][lanes.start] = stack
                 done += len(stack)

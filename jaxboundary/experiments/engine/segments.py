@@ -21,7 +21,7 @@ PROBES = (1, 1)
 
 
 class Segments(NamedTuple):
-    """`gaps` has a row for each call. `frames` picks the run's snapshots, then the probes'."""
+    """`gaps` has a row for each call. `frames` picks the run's snapshots from theirs."""
 
     gaps: NDArray[np.int32]
     frames: NDArray[np.intp]
@@ -39,5 +39,6 @@ def cut_schedule(gaps: Gaps, job: Job, runs: int) -> Segments:
     parts[ends - 1] = wanted - longest * (np.diff(ends, prepend=0) - 1)
     work = parts * float(step) + snapshot
     calls = 1 if work.sum() <= CALL_WORK else -(-len(parts) // max(1, int(CALL_WORK / work.max())))
-    padded = np.pad(parts, (0, -len(parts) % calls))
-    return Segments(padded.reshape(calls, -1), ends - 1)
+    idle = -len(parts) % calls  # These come first, so that the probes come last.
+    padded = np.append(np.zeros(idle, np.int32), parts)
+    return Segments(padded.reshape(calls, -1), idle + ends[: len(gaps)] - 1)

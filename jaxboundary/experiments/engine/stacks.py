@@ -1,9 +1,10 @@
 """Trains one stack of runs, from the jobs' arrays to finished Stacks."""
 
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, replace
 from operator import itemgetter
-from threading import Event
+from threading import Event, Lock
 from typing import Any
 
 import jax
@@ -16,10 +17,10 @@ from jaxboundary.core.speed.hints import Program, suits_one_kernel
 from jaxboundary.core.training import Problem
 from jaxboundary.experiments.engine import programs
 from jaxboundary.experiments.engine.devices import Devices
-from jaxboundary.experiments.engine.jobs import Job, Piece
+from jaxboundary.experiments.engine.jobs import Job, Piece, Workload
 from jaxboundary.experiments.engine.padding import unpad_units
-from jaxboundary.experiments.engine.segments import CALL_WORK, PROBES, cut_schedule
-from jaxboundary.experiments.outcomes import Verdicts, judge
+from jaxboundary.experiments.engine.segments import CALL_WORK, Segments, cut_schedule
+from jaxboundary.experiments.outcomes import Verdicts, judge, share_hopping
 from jaxboundary.experiments.stack import Stack, map_runs
 
 
@@ -27,8 +28,8 @@ from jaxboundary.experiments.stack import Stack, map_runs
 class StackTrainer:
     """Pieces of one shape and schedule. Once `stopped` is set, no further call begins."""
 
+    workload: Workload
     pieces: list[Piece]
-    size: int
     devices: Devices
     stopped: Event
 
@@ -56,39 +57,53 @@ class StackTrainer:
 
     def _snapshots(self) -> tuple[Run, Any]:
         """Every snapshot, and the share of points that ends hopping in each run."""
-        job, devices = self.job, self.devices
-        nets, problems = self._gathered()
-        placed = devices.put(problems)
-        state = programs.starting(job.method, devices)((devices.put(nets), placed.knobs), None)
-        trail = np.zeros((self.size, len(job.data.weight)), np.int32)
-        carry = programs.Carry(state, devices.put((trail, trail)))  # type: ignore[arg-type]
-        program = programs.training(job.method, devices, self._one_kernel)
-        segments, taken = cut_schedule(job.trial.gaps, job, self.size // devices.size), []
-        for gaps in segments.gaps:
-            carry, snapshots = self._call(program, (carry, placed), (gaps, job.activation))
-            taken.append(devices.get(snapshots))
-        params, metrics = programs.unpack(np.concatenate(taken)[segments.frames], nets, problems)
-        hopping = metrics.pop(programs.HOPS)[:, -1]
+        job, gathered = self.job, self._gathered()
+        nets, problems = gathered
+        segments = cut_schedule(job.trial.gaps, job, self.workload.size // self.devices.size)
+        parts = [self._through(segments, *some) for some in self._few_at_a_time(gathered)]
+        rows, trail = (np.concatenate(arrays, axis=1) for arrays in zip(*parts, strict=True))
+        params, metrics = programs.unpack(rows, nets, problems)
         steps: Any = np.cumsum(job.trial.gaps, dtype=np.int32)
-        runs = Run(steps, params, metrics, None, None, job.trial.extent)
-        return map_runs(
-            lambda a: a[:, : -len(PROBES)], runs
-        ), 0 if job.method.batch_size else hopping
+        hopping = 0 if job.method.batch_size else share_hopping(trail, problems.data)
+        return Run(steps, params, metrics, None, None, job.trial.extent), hopping
+
+    def _through(self, segments: Segments, nets: Network, problems: Problem) -> tuple[Any, Any]:
+        """The packed snapshots of `size` runs, and their points' scores at the last three steps."""
+        job, devices = self.job, self.devices
+        placed, trail = devices.put((problems, (np.zeros_like(problems.data.y),) * 3))
+        state = programs.starting(job.method, devices)((devices.put(nets), placed.knobs), None)
+        carry, taken = programs.Carry(state, trail), []  # type: ignore[arg-type]
+        program = programs.training(job.method, devices, self._one_kernel)
+        for gaps in segments.gaps:
+            carry, snapshots = self._call(
+                self.workload.training, program, (carry, placed), (gaps, job.activation)
+            )
+            taken.append(devices.get(snapshots))
+        return np.concatenate(taken)[segments.frames], devices.get(carry.trail)
 
     def _with_grids(self, runs: Run, lattice: Lattice) -> Run:
-        devices, frames = self.devices, lattice.frames(last=len(runs.steps) - 1)
+        job, devices, size = self.job, self.devices, self.workload.size
+        frames = lattice.frames(last=len(runs.steps) - 1)
+        nets = jax.tree.map(lambda a: a[:, frames].reshape(-1, *a.shape[2:]), runs.params)
+        work = size // devices.size * job.parameters * lattice.size**2
+        count, total = size * int(np.clip(CALL_WORK / work, 1, len(frames))), len(nets.layers[0].w)
         program = programs.drawing(lattice, devices, self._one_kernel)
-        work = self.size // devices.size * len(frames) * self.job.parameters * lattice.size**2
-        grids = []
-        for some in np.array_split(frames, min(np.ceil(work / CALL_WORK), len(frames))):
-            flat = jax.tree.map(lambda a, at=some: a[:, at].reshape(-1, *a.shape[2:]), runs.params)
-            drawn = devices.get(self._call(program, devices.put(flat), self.job.activation))
-            grids.append(drawn.reshape(self.size, len(some), *drawn.shape[1:]))
-        joined: Any = grids[0] if len(grids) == 1 else np.concatenate(grids, axis=1)
-        return replace(runs, grids=joined, grid_steps=runs.steps[frames])
+        grids: Any = np.empty((total, *lattice.shape(nets.classes)), runs.loss.dtype)
+        for first in [*range(0, total - count, count), total - count]:  # The last may overlap.
+            some = slice(first, first + count)
+            placed = devices.put(jax.tree.map(itemgetter(some), nets))
+            drawn = self._call(self.workload.drawing, program, placed, job.activation)
+            grids[some] = devices.get(drawn)
+        grids = grids.reshape(-1, len(frames), *grids.shape[1:])
+        return replace(runs, grids=grids, grid_steps=runs.steps[frames])
+
+    def _few_at_a_time(self, gathered: tuple[Network, Problem]) -> Iterator[Any]:
+        leaves, structure = jax.tree.flatten(gathered)
+        parts = (leaf.reshape(-1, self.workload.size, *leaf.shape[1:]) for leaf in leaves)
+        return (jax.tree.unflatten(structure, some) for some in zip(*parts, strict=True))
 
     def _gathered(self) -> tuple[Network, Problem]:
-        """The pieces' arrays, end to end. Repeats fill a short stack, which spares a program."""
+        """The pieces' arrays, end to end. Repeats fill the last call, which spares a program."""
 
         def arrays(job: Job, lanes: range) -> Any:
             nets, knobs = jax.tree.map(lambda a: a[lanes.start : lanes.stop], (job.nets, job.knobs))
@@ -96,7 +111,8 @@ class StackTrainer:
             return nets, Problem(data, test, knobs)
 
         parts = [arrays(*piece) for piece in self.pieces]
-        rows = np.arange(self.size) % sum(len(lanes) for _, lanes in self.pieces)
+        count = sum(len(lanes) for _, lanes in self.pieces)
+        rows = np.arange(count + -count % self.workload.size) % count
         nets, problems = jax.tree.map(lambda *leaves: np.concatenate(leaves)[rows], *parts)
         return nets, problems
 
@@ -104,10 +120,11 @@ class StackTrainer:
     def _one_kernel(self) -> bool:
         return suits_one_kernel(self.job.nets, len(self.job.data.weight))
 
-    def _call(self, program: Program, *arguments: Any) -> Any:
+    def _call(self, turn: Lock, program: Program, *arguments: Any) -> Any:
         if self.stopped.is_set():
             raise CancelledError
-        return program(*arguments)
+        with turn:
+            return program(*arguments)
 
 
 def _finish(piece: Piece, runs: Run, verdicts: Verdicts) -> Stack:

@@ -1,10 +1,9 @@
 """Turns settings into trials, and trains those that the cache does not hold."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,13 +15,14 @@ from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import Gaps
 from jaxboundary.data.samples import Sample
+from jaxboundary.experiments.defaults import with_defaults
 from jaxboundary.experiments.engine.running import Progress, train_stacks
 from jaxboundary.experiments.progress import Counter
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.settings import SETTINGS, Settings
 from jaxboundary.experiments.stack import Stack, map_runs
 from jaxboundary.experiments.toys import toy_sample
-from jaxboundary.experiments.trials import Trial
+from jaxboundary.experiments.trials import Trial, split_axes
 from jaxboundary.site.cache import Cache, digest, toolchain
 from jaxboundary.site.training.schedule import FRAMES
 
@@ -49,38 +49,29 @@ def make_trials(
 ) -> list[Keyed]:
     """Every combination, in the order of the table of settings, but with the seed last."""
     names = sorted(axes, key=lambda name: (name == "seed", list(SETTINGS).index(name)))
-    stacked = [name for name in names if SETTINGS[name].stacks and len(axes[name]) > 1]
-    if math.prod(len(axes[name]) for name in stacked) < MANY:
-        stacked = []
-    columns = np.meshgrid(*(axes[name] for name in stacked), indexing="ij")
-    varied = {name: column.ravel() for name, column in zip(stacked, columns, strict=True)}
+    firsts, varied = split_axes({name: axes[name] for name in names}, MANY)
     shared = digest(
         toolchain("core", "data", "experiments", "site/training/engine.py"),
-        [axes[name] for name in stacked],
+        [(name, axes[name]) for name in varied],
         gaps.tolist(),
         final_only,
         None if start is None else start.tolist(),
     )
     prints = {name: _fingerprint(own[name]) for name in axes["dataset"] if name in own}
-    apart, trials = [name for name in names if name not in stacked], []
-    for values in product(*(axes[name] for name in apart)):
-        chosen = Settings(**dict(zip(apart, values, strict=True)))
+    trials = []
+    for given in firsts:
+        chosen = Settings(**given)
         sample = own.get(chosen.dataset) or _toy_sample(
             chosen.dataset, chosen.n, chosen.data_seed or 0, chosen.noise, chosen.classes
         )
-        trial = Trial(
-            sample,
-            replace(chosen, dataset=sample.points.name),
-            gaps,
-            final_only,
-            varied=varied,
-        )
+        settings = with_defaults(replace(chosen, dataset=sample.points.name), sample)
+        trial = Trial(sample, settings, gaps, final_only, varied=varied)
         if sum(chosen.hidden) > MOST_UNITS:
             raise InputError(f"a page can show {MOST_UNITS:,} units, but width is {chosen.width}.")
         if start is not None:
             trial = replace(trial, start=_network(start, trial.architecture))
         trial.method, trial.kept_numbers()
-        key = digest(shared, stacked, trial.settings, prints.get(chosen.dataset))
+        key = digest(shared, settings, prints.get(chosen.dataset))
         trials.append(Keyed(key, trial))
     return trials
 

@@ -117,6 +117,10 @@ def _spread(key: str, table: dict[str, Any]) -> list[Any]:
 
 def _checked(key: str, value: Any, own: Mapping[str, Sample]) -> Any:
     if key == "dataset":
+        if value not in (*own, *DATASETS) and Path(str(value)).suffix:
+            raise InputError(
+                f"the config lists no file {value!r}. Add it there, as the path of a [[data]]."
+            )
         return check_name(key, value, [*own, *DATASETS])
     return SETTINGS[key].check(value)
 
