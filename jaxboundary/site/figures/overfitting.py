@@ -12,7 +12,7 @@ from jaxboundary.core.arguments import as_batch
 from jaxboundary.core.batches import Batch
 from jaxboundary.core.checks import InputError
 from jaxboundary.core.features import features
-from jaxboundary.core.metrics import measure
+from jaxboundary.core.metrics import measure, tally
 from jaxboundary.core.network import Network, scores
 from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.experiments.model import Model
@@ -71,7 +71,7 @@ def still(placed: Placed) -> Axes:
 @jit_in_haste
 @partial(jax.vmap, in_axes=(0, None))
 def _tested(net: Network, test: Batch) -> dict[str, Any]:
-    found = measure(scores(net, features(net.feature_map, test.x)), test)
+    found = measure(tally(scores(net, features(net.feature_map, test.x)), test), test)
     return {f"test_{name}": found[name] for name in ("loss", "accuracy")}
 
 
