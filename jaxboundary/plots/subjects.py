@@ -14,6 +14,7 @@ from jaxboundary.core.public import logits
 from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.engine.blocks import logits_in_blocks
+from jaxboundary.experiments.engine.padding import SIZES, pad_units
 
 SURE = 1e-12
 """The least probability, which keeps logarithms finite."""
@@ -66,7 +67,11 @@ def gives_logits(model: Any, x: Floats) -> bool:
 
 def network_scores(net: Network, x: Floats) -> Floats:
     """`logits` on the host: (n,) for two classes, else (n, k)."""
-    return logits_in_blocks(checked_network(net), np.asarray(x), _logits)
+    net = checked_network(net)
+    if len(net.hidden) == 1:  # Narrow ones share a program.
+        wide = pad_units(jax.tree.map(lambda a: np.asarray(a)[None], net), SIZES[-1])
+        net = jax.tree.map(lambda a: a[0], wide)
+    return logits_in_blocks(net, np.asarray(x), _logits)
 
 
 def ask(model: Any, x: Floats, *, as_logits: bool = False, brief: bool = False) -> Answer:

@@ -105,7 +105,8 @@ class Survey:
         environment = self.page.environment
         with template_mistakes(Place(self.library.path(name))):
             source, file, _ = self.library.get_source(environment, name)
-            environment.get_template(name)
+            if not self.library.path(name).is_relative_to(BUILT_IN):
+                environment.get_template(name)  # Compiling finds mistakes that parsing does not.
             return source, mentions_in(source, name, file)
 
     def _follow(self, found: Mentions, section: str, file: Path, line: int = 0) -> None:

@@ -49,6 +49,11 @@ def runs_on_page(net: Network) -> bool:
     return isinstance(net.activation, str) and not callable(net.feature_map)
 
 
+def every(stride: int, count: int) -> NDArray[np.intp]:
+    """Every `stride`th of `count` frames, and the last."""
+    return np.append(np.arange(0, count - 1, stride), count - 1)
+
+
 def pack_run(
     model: Model, size: int = 3, frames: int | None = None, *, stride: int = 1, test: bool = True
 ) -> Json:
@@ -60,7 +65,7 @@ def pack_run(
     check_named(run.params, "show")
     finite = max(1, int(np.sum(run.steps < (model.diverged_at or np.inf))))
     count = min(frames or finite, finite)
-    kept = np.append(np.arange(0, count - 1, stride), count - 1)
+    kept = every(stride, count)
     names = [name for name in METRICS if name in run.metrics and (test or "test" not in name)]
     return {
         "hidden": settings.hidden,

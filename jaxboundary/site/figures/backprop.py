@@ -1,5 +1,6 @@
 """One point through a 2-2-1 network, and its error back again."""
 
+import jax
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -7,6 +8,7 @@ from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.public import gradients
 from jaxboundary.core.speed.haste import jit_in_haste
+from jaxboundary.data.features import SUBSCRIPTS
 from jaxboundary.data.points import Floats
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT, LIGHT_CLASSES
@@ -17,7 +19,6 @@ from jaxboundary.site.baking.placed import Placed
 PARAMETERS = ("b1", "W11", "W12", "b2", "W21", "W22", "b", "w1", "w2")
 """In the page's order."""
 BACKWARD = LIGHT_CLASSES[3]
-SUBSCRIPTS = str.maketrans("12", "₁₂")
 PLACES = {
     "x1": (0.3, 2.3), "x2": (0.3, 0.9), "a1": (2.2, 2.3), "a2": (2.2, 0.9),
     "h1": (3.05, 2.3), "h2": (3.05, 0.9), "z": (4.15, 1.6), "p": (4.9, 1.6), "l": (4.9, 0.7),
@@ -62,7 +63,8 @@ def _work(placed: Placed, y: int) -> dict[str, float]:
     weights, x = np.array(placed.options["weights"], np.float64), placed.options["point"]
     rows = weights.reshape(3, 3).astype(np.float32)
     net = Network(tuple(Layer(part[:, 1:], part[:, 0]) for part in (rows[:2], rows[2:])))  # type: ignore[arg-type]
-    slopes = flat_weights(_gradients(net, Dataset(np.float32([x]), np.float32([y]))))  # type: ignore[arg-type]
+    point = Dataset(np.float32([x]), np.float32([y]))  # type: ignore[arg-type]
+    slopes = flat_weights(jax.device_get(_gradients(net, point)))
     a, h, z = _forward(weights, placed)
     own = dict(zip(PARAMETERS, weights, strict=True))
     own |= {f"g{name}": slope for name, slope in zip(PARAMETERS, slopes, strict=True)}

@@ -10,6 +10,7 @@ from jaxboundary.plots.subjects import network_scores
 from jaxboundary.site.baking.packing import flat_weights
 from jaxboundary.site.baking.paper import draw_network, squares
 from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.baking.stills import scaled_points
 from jaxboundary.site.figures.lone import lone_run
 
 
@@ -20,7 +21,7 @@ def facts(placed: Placed) -> Json:
 
 def still(placed: Placed) -> Axes:
     """Two lines, and how many corners each gets."""
-    corners, panels = lone_run(placed).points, squares(2)
+    corners, panels = scaled_points(lone_run(placed)), squares(2)
     for ax, net in zip(panels, (placed.run.run.at(0), _three(placed)), strict=True):
         right = np.sum((2 * corners.y - 1) * network_scores(net, corners.x) >= UNDECIDED)
         title = placed.words["corners"]["panel"].format(count=right, all=len(corners))

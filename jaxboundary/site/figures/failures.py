@@ -3,8 +3,7 @@
 from matplotlib.axes import Axes
 
 from jaxboundary.experiments.storage import Json
-from jaxboundary.site.baking.packing import pack_data, pack_run
-from jaxboundary.site.baking.placed import Placed
+from jaxboundary.site.baking.placed import Placed, run_chunks
 from jaxboundary.site.baking.stills import ends
 from jaxboundary.site.links import lab_link
 
@@ -14,11 +13,7 @@ FAILURES = ("narrow", "slow", "overshoot", "dead", "start", "overfit")
 def data(placed: Placed) -> dict[str, Json]:
     """A chunk for each run, and the queries that open the lab on their ends."""
     links = [lab_link(m, int(m.run.steps[-1]), files=placed.notes) for m in placed.runs]
-    runs = {
-        f"run-{i}": {"data": pack_data(model.sample), "runs": [pack_run(model)]}
-        for i, model in enumerate(placed.runs)
-    }
-    return runs | {"links": {"links": [link.partition("?")[2] for link in links]}}
+    return run_chunks(placed) | {"links": {"links": [link.partition("?")[2] for link in links]}}
 
 
 def still(placed: Placed) -> Axes:

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from jaxboundary.experiments.storage import Json
 from jaxboundary.site.baking.placed import Placed
-from jaxboundary.site.baking.stills import moments
+from jaxboundary.site.baking.stills import moments, scaled_points
 from jaxboundary.site.figures.lone import lone_run, slopes_of
 
 
@@ -14,7 +14,7 @@ def facts(placed: Placed) -> Json:
     model = lone_run(placed)
     return {
         "step": int(model.run.steps[: placed.options["frames"]][-1]),
-        "errors": np.abs(slopes_of(model.run.at(0), model.points)[:, -1]).tolist(),
+        "errors": np.abs(slopes_of(model.run.at(0), scaled_points(model))[:, -1]).tolist(),
     }
 
 

@@ -55,7 +55,7 @@ def still(placed: Placed) -> Axes:
 
 
 def _models(placed: Placed) -> list[Model]:
-    return [*placed.runs, *(placed.options["sweep"] or ())]
+    return [*placed.runs, *(sweep.models if (sweep := placed.options["sweep"]) else ())]
 
 
 def _files(placed: Placed) -> dict[str, Model]:
@@ -69,11 +69,11 @@ def _first(placed: Placed) -> Model:
         return placed.run
     if not (models := _models(placed)):
         raise InputError('the lab figure needs a run or a sweep, as in run="NAME".')
+    wanted = next(iter(_files(placed)), "moons")
 
     def oddness(model: Model) -> tuple[bool, int, float]:
         settings = model.settings
         rate = settings.learning_rate or 1
-        wanted = next(iter(_files(placed)), "moons")
         width = sum(settings.hidden)
         return settings.dataset != wanted, abs(width - FIRST_WIDTH), max(rate, 1 / rate)
 

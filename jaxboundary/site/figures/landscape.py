@@ -31,11 +31,11 @@ def still(placed: Placed) -> Axes:
     """The walk at each named rate."""
     surface, options, words = surface_of(placed), placed.options, placed.words["landscape"]
     walks = _walks(placed)
-    panels = squares(len(walks))
+    panels, bottom = squares(len(walks)), surface.bottom()
     for ax, (name, walk) in zip(panels, walks.items(), strict=True):
         surface.draw(ax, options["across"], options["up"])
         draw_walk(ax, walk.weights[: options["steps"] + 1])
-        ax.plot(*surface.bottom()["weights"], "x", color=LIGHT.ink)
+        ax.plot(*bottom["weights"], "x", color=LIGHT.ink)
         rate = placed.language.number(options["rates"][name])
         entitle(ax, words["panel"].format(gait=words["gaits"][name], rate=rate))
     return panels[0]
@@ -43,7 +43,7 @@ def still(placed: Placed) -> Axes:
 
 def _walks(placed: Placed) -> dict[str, Walk]:
     rates = placed.options["rates"]
-    return dict(zip(rates, surface_of(placed).walks(Method(), list(rates.values())), strict=True))
+    return dict(zip(rates, surface_of(placed).walks(Method(), tuple(rates.values())), strict=True))
 
 
 def _turns(walk: Walk, steps: int) -> int:

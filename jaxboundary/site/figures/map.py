@@ -16,9 +16,10 @@ from jaxboundary.experiments.outcomes import OUTCOMES
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.stack import Stack
 from jaxboundary.experiments.storage import Json, check_named
+from jaxboundary.plots.curves import guessing_loss
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.labels import FOLLOWERS
-from jaxboundary.site.baking.packing import flat_weights, pack_data, pack_floats
+from jaxboundary.site.baking.packing import every, flat_weights, pack_data, pack_floats
 from jaxboundary.site.baking.paper import WIDTH, annotate, canvas, label_chart
 from jaxboundary.site.baking.placed import Placed
 from jaxboundary.site.links import lab_link
@@ -203,9 +204,7 @@ def _shades(placed: Placed, sheet: Sheet) -> NDArray[Any]:
     for stack in sheet.sweep.stacks:
         if value not in stack.runs.metrics:
             raise InputError(f"value is {value}, but these runs have no test points.")
-        counts = stack.sample.points.counts
-        shares = counts[counts > 0] / counts.sum()
-        ratios.append(stack.results(value) / max(-shares @ np.log(shares), 1e-9))
+        ratios.append(stack.results(value) / max(guessing_loss(stack.sample.points), 1e-9))
     ratio = np.nan_to_num(np.concatenate(ratios), nan=np.inf)[sheet.cells]
     logs = np.log(np.clip(ratio, 1 / REACH[0], REACH[1]))
     shades: NDArray[Any] = logs / np.where(logs < 0, max(-logs.min(), 0.1), np.log(REACH[1]))
@@ -246,7 +245,7 @@ def _pack_alike(placed: Placed, stacks: list[Stack]) -> dict[str, Json]:
     check_named(runs.params, "show")
     count = len(runs.steps)
     # The stride is odd, so that overshoot still shows.
-    kept = np.append(np.arange(0, count - 1, math.ceil(count / MOST_FRAMES) | 1), count - 1)
+    kept = every(math.ceil(count / MOST_FRAMES) | 1, count)
     curves = dict.fromkeys(["loss", placed.options["value"]])
 
     def packed(read: Callable[[Stack], Any], size: int) -> Json:

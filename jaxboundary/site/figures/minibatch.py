@@ -44,8 +44,8 @@ def _walks(placed: Placed) -> tuple[Walk, list[Walk]]:
     surface = surface_of(placed)
     size, epochs, rate = (placed.options[key] for key in ("size", "epochs", "rate"))
     steps = epochs * math.ceil(len(placed.run.points) / size)
-    [full] = surface.walks(Method(), [rate])
-    small = surface.walks(Method(batch_size=size), [rate], range(SHUFFLES))
+    [full] = surface.walks(Method(), (rate,))
+    small = surface.walks(Method(batch_size=size), (rate,), range(SHUFFLES))
     return _until(full, epochs), [_until(walk, steps) for walk in small]
 
 

@@ -25,7 +25,7 @@ def data(placed: Placed) -> dict[str, Json]:
     known, courses = facts(placed), {}
     (w1, w2), lowest = known["bottom"]["weights"], known["bottom"]["loss"]
     for name, times in _ravines(placed).items():
-        surface = surface_of(placed).narrowed(times)
+        surface = surface_of(placed, times)
         runners = [_lanes(surface, own, known[name][own]["rate"], lowest) for own in RUNNERS]
         courses[name] = {
             "terrain": surface.terrain(*_ranges(placed, times), TERRAIN_SIDE),
@@ -38,11 +38,10 @@ def data(placed: Placed) -> dict[str, Json]:
 
 def facts(placed: Placed) -> Json:
     """In each ravine, each optimiser's best rate and the step at which it then arrives."""
-    wide = surface_of(placed)
-    bottom = wide.bottom()
+    bottom = surface_of(placed).bottom()
     result: dict[str, Any] = {"bottom": bottom, "near": NEAR, "rates": len(RATES)}
     for name, times in _ravines(placed).items():
-        runners = {own: _best(wide.narrowed(times), own, bottom["loss"]) for own in RUNNERS}
+        runners = {own: _best(surface_of(placed, times), own, bottom["loss"]) for own in RUNNERS}
         result[name] = {"times": times} | runners
     return result
 
@@ -50,11 +49,10 @@ def facts(placed: Placed) -> Json:
 def still(placed: Placed) -> Axes:
     """Each optimiser's way down the narrow ravine."""
     times, words, panels = placed.options["narrower"], placed.words["race"], charts(len(RUNNERS))
-    wide = surface_of(placed)
-    surface, lowest = wide.narrowed(times), wide.bottom()["loss"]
+    surface, known = surface_of(placed, times), facts(placed)["narrow"]
     for ax, name, colour in zip(panels, RUNNERS, LIGHT_CLASSES[2:], strict=False):
-        best = _best(surface, name, lowest)
-        [walk] = surface.walks(Method(name), [best["rate"]])
+        best = known[name]
+        walk = surface.walks(Method(name), RATES)[RATES.index(best["rate"])]
         surface.draw(ax, *_ranges(placed, times))
         draw_walk(ax, walk.weights[: best["steps"] and best["steps"] + 1], colour)
         said = best | {"name": words["names"][name], "rate": placed.language.number(best["rate"])}
@@ -78,7 +76,7 @@ def _best(surface: Surface, optimizer: str, lowest: float) -> dict[str, Any]:
 
 def _lanes(surface: Surface, optimizer: str, best: float, lowest: float) -> list[Json]:
     """At each pace, its places until it arrives, or until it is too late to."""
-    rates, lanes = [pace * best for pace in PACES], []
+    rates, lanes = tuple(pace * best for pace in PACES), []
     for rate, walk in zip(rates, surface.walks(Method(optimizer), rates), strict=True):
         arrival = walk.arrival(lowest)
         places = walk.weights[: (LATEST if arrival is None else arrival) + 1].astype(float).round(3)

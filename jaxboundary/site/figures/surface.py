@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import jax
@@ -18,11 +18,13 @@ from jaxboundary.core.network import Layer, Network
 from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.core.step import Knobs, Method, State, begin, step
 from jaxboundary.data.points import Floats
+from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.packing import pack_floats
 from jaxboundary.site.baking.paper import label_chart
 from jaxboundary.site.baking.placed import Placed, run_chunks
+from jaxboundary.site.baking.stills import scaled_points
 from jaxboundary.site.figures.lone import lone_run
 
 STEPS = 200
@@ -36,7 +38,7 @@ LEVELS = np.arange(0.2, 4, 0.2)
 SIDE = 48
 """Samples along each side of a still's map."""
 BLOCK = 1024
-"""Places whose losses are found at once, so that maps of any size share a program."""
+"""Places whose losses are found at once, so that all maps and walks share a program."""
 
 
 class Walk(NamedTuple):
@@ -52,43 +54,48 @@ class Walk(NamedTuple):
 
 
 class Surface(NamedTuple):
-    """Points, and the weights where every walk starts."""
+    """A run gives the points and the start. With x₂ in units `times` smaller, it is narrower."""
 
-    points: Batch
-    start: Floats
+    model: Model
+    times: float = 1
 
+    @property
+    def points(self) -> Batch:
+        """The run's, in these units."""
+        points = scaled_points(self.model)
+        x, y = points.x * [1, self.times], points.y
+        return as_batch(Dataset(x.astype("f4"), y.astype("f4")), 2)  # type: ignore[arg-type]
+
+    @lru_cache(maxsize=16)  # noqa: B019
     def walks(
-        self, method: Method, rates: Sequence[float], seeds: Sequence[int] = (0,)
+        self, method: Method, rates: tuple[float, ...], seeds: Sequence[int] = (0,)
     ) -> list[Walk]:
-        """A walk for each rate, or for each seed."""
+        """A walk for each rate, or for each seed, all from the run's first line."""
+        start = np.asarray(self.model.run.at(0).layers[0].w[0]) / np.float32([1, self.times])
         # Every call has one shape, so that an optimiser is compiled once.
-        padded = [
-            np.resize(rates, len(RATES)).astype("f4"),
-            np.resize(seeds, len(RATES)).astype("u4"),
-        ]
-        weights, losses = map(np.asarray, _walks(self.points, self.start, *padded, method))
-        return list(map(Walk, weights, losses))[: max(len(rates), len(seeds))]
+        padded = [np.resize(v, len(RATES)).astype(t) for v, t in [(rates, "f4"), (seeds, "u4")]]
+        weights = np.asarray(_walks(self.points, start, *padded, method))
+        weights = weights[: max(len(rates), len(seeds))]
+        return list(map(Walk, weights, self.losses(weights)))
+
+    def losses(self, weights: Floats) -> Floats:
+        """At places of any shape, (..., 2)."""
+        count, points = weights.size // 2, self.points
+        blocks = np.resize(weights.astype("f4"), (math.ceil(count / BLOCK), BLOCK, 2))
+        losses = np.concatenate([_losses(block, points) for block in blocks])
+        return losses[:count].reshape(weights.shape[:-1])
 
     def bottom(self) -> dict[str, Any]:
         """The lowest place that plain descent finds at any rate."""
         best = min(self.walks(Method(), RATES), key=lambda walk: walk.losses[-1])
         return {"weights": best.weights[-1].tolist(), "loss": float(best.losses[-1])}
 
-    def narrowed(self, times: float) -> "Surface":
-        """With x₂ in units so many times smaller, and the same line to start from."""
-        stretch = np.array([1, times], np.float32)
-        points = self.points._replace(x=self.points.x * stretch[:, None])
-        return Surface(points, self.start / stretch)
-
     def survey(
         self, across: Sequence[float], up: Sequence[float], side: int
     ) -> tuple[Sequence[Floats], Floats]:
         """A square lattice over these ranges of the weights, and the loss on it."""
         grid = np.meshgrid(*(np.linspace(low, high, side) for low, high in (across, up)))
-        places = np.stack(grid, axis=-1).reshape(-1, 2).astype(np.float32)
-        blocks = np.resize(places, (math.ceil(side**2 / BLOCK), BLOCK, 2))
-        losses = np.concatenate([_losses(block, self.points) for block in blocks])
-        return grid, losses[: side**2].reshape(side, side)
+        return grid, self.losses(np.stack(grid, axis=-1))
 
     def terrain(self, across: Sequence[float], up: Sequence[float], side: int = 73) -> Json:
         """The survey, as `scripts/draw/contours.js` reads it."""
@@ -103,13 +110,9 @@ class Surface(NamedTuple):
         label_chart(ax, "w₁", "w₂")
 
 
-def surface_of(placed: Placed) -> Surface:
-    """The surface of a figure's run, which gives the points and the start."""
-    model = lone_run(placed)
-    net = model.run.at(0)
-    x, y = model.scale(model.points.x), model.points.y
-    data = Dataset(*(np.asarray(values, np.float32) for values in (x, y)))  # type: ignore[arg-type]
-    return Surface(as_batch(data, 2), np.asarray(net.layers[0].w[0]))
+def surface_of(placed: Placed, times: float = 1) -> Surface:
+    """The surface of a figure's run."""
+    return Surface(lone_run(placed), times)
 
 
 def run_and_terrain(placed: Placed) -> dict[str, Json]:
@@ -139,9 +142,9 @@ def _losses(weights: Array, points: Batch) -> Array:
 def _walks(points: Batch, start: Array, rate: Array, seed: Array, method: Method) -> Any:
     knobs = Knobs(rate, 0 * rate, 0 * rate, seed, jax.numpy.int32(STEPS))
 
-    def advance(state: State, _: None) -> tuple[State, tuple[Array, Array]]:
+    def advance(state: State, _: None) -> tuple[State, Array]:
         after: State = step(state, points, knobs, method)
         held = after._replace(net=_neuron(after.net.layers[0].w[0]))
-        return held, (state.net.layers[0].w[0], loss(state.net, points))
+        return held, state.net.layers[0].w[0]
 
     return jax.lax.scan(advance, begin(_neuron(start), knobs, method), length=STEPS + 1)[1]

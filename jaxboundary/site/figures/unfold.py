@@ -12,6 +12,7 @@ from jaxboundary.experiments.storage import Json
 from jaxboundary.plots.palette import LIGHT
 from jaxboundary.site.baking.paper import draw_network, squares
 from jaxboundary.site.baking.placed import Placed, run_chunks
+from jaxboundary.site.baking.stills import scaled_points
 
 CLOUD_POINTS, CLOUD_RADIUS = 20, 0.22
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -57,7 +58,7 @@ def _clouds(placed: Placed) -> Points:
         raise InputError("the unfold figure needs a run with two tanh units.")
     seeds = np.arange(CLOUD_POINTS)
     around = CLOUD_RADIUS * np.sqrt(seeds / CLOUD_POINTS) * np.exp(1j * GOLDEN_ANGLE * seeds)
-    x = model.points.x[:, None] + np.column_stack([around.real, around.imag])
+    x = scaled_points(model).x[:, None] + np.column_stack([around.real, around.imag])
     return Points(x.reshape(-1, 2), model.points.y.repeat(CLOUD_POINTS))
 
 

@@ -14,6 +14,7 @@ from jaxboundary.plots.palette import LIGHT
 from jaxboundary.plots.subjects import network_scores
 from jaxboundary.site.baking.paper import draw_network, entitle, scores_of, squares
 from jaxboundary.site.baking.placed import Placed, run_chunks
+from jaxboundary.site.baking.stills import scaled_points
 
 
 def data(placed: Placed) -> dict[str, Json]:
@@ -41,7 +42,7 @@ def still(placed: Placed) -> Axes:
     for ax, (name, model) in zip(panels[3:], models.items(), strict=False):
         title = words["units"]["still_sum" if model is first else "still_with"]
         title = title.format(activation=words["activations"].get(name, name))
-        draw_network(ax, model.network, model.points, title)
+        draw_network(ax, model.network, scaled_points(model), title)
         _draw_curve(ax, model.network)
     return panels[0]
 
