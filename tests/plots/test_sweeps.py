@@ -117,3 +117,11 @@ def test_a_larger_network_gets_the_plane_that_it_moves_in(run, moons, result):
     assert np.ptp(ax.get_xlim()) < 1000
     with pytest.raises(jb.InputError, match="one kind of network"):
         jb.plot_landscape(result)
+
+
+def test_narrow_networks_are_drawn_by_one_program(compiles):
+    first, *others = (jb.init_network(jax.random.key(0), (width,)) for width in (2, 5, 11))
+    jb.plot_sweep([first])
+    compiles.clear()
+    jb.plot_sweep(others)
+    assert compiles == []

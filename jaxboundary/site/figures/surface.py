@@ -71,7 +71,7 @@ class Surface(NamedTuple):
         self, method: Method, rates: tuple[float, ...], seeds: Sequence[int] = (0,)
     ) -> list[Walk]:
         """A walk for each rate, or for each seed, all from the run's first line."""
-        start = np.asarray(self.model.run.at(0).layers[0].w[0]) / np.float32([1, self.times])
+        start = np.asarray(self.model.run.at(0).layers[0].w[0]) / np.array([1, self.times], "f4")
         # Every call has one shape, so that an optimiser is compiled once.
         padded = [np.resize(v, len(RATES)).astype(t) for v, t in [(rates, "f4"), (seeds, "u4")]]
         weights = np.asarray(_walks(self.points, start, *padded, method))
