@@ -3,7 +3,8 @@
 from matplotlib.axes import Axes
 
 from jaxboundary.experiments.storage import Json
-from jaxboundary.site.baking.placed import Placed, run_chunks
+from jaxboundary.site.baking.packing import pack_data, pack_run
+from jaxboundary.site.baking.placed import Placed
 from jaxboundary.site.baking.stills import ends
 from jaxboundary.site.links import lab_link
 
@@ -11,9 +12,13 @@ FAILURES = ("narrow", "slow", "overshoot", "dead", "start", "overfit")
 
 
 def data(placed: Placed) -> dict[str, Json]:
-    """A chunk for each run, and the queries that open the lab on their ends."""
+    """A chunk for each run with its test scores, and the queries that open the lab on them."""
     links = [lab_link(m, int(m.run.steps[-1]), files=placed.notes) for m in placed.runs]
-    return run_chunks(placed) | {"links": {"links": [link.partition("?")[2] for link in links]}}
+    runs = {
+        f"run-{i}": {"data": pack_data(model.sample), "runs": [pack_run(model)]}
+        for i, model in enumerate(placed.runs)
+    }
+    return runs | {"links": {"links": [link.partition("?")[2] for link in links]}}
 
 
 def still(placed: Placed) -> Axes:
