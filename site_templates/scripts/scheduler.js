@@ -40,10 +40,15 @@ export class Errand {
   /** @type {Generator[]} */
   jobs = [];
 
-  /** A cheap job is done before this returns. @param {Generator} job */
-  request(job) {
+  /**
+   * A cheap job is done before this returns. A heavy one leaves this animation frame to the caller,
+   * who has changed the page too.
+   * @param {Generator} job
+   */
+  request(job, heavy = false) {
     this.jobs = [...this.jobs.slice(0, 1), job];
-    if (this.jobs.length === 1) this.work(SLICE_MS);
+    if (heavy) this.plan();
+    else if (this.jobs.length === 1) this.work(SLICE_MS);
   }
 
   cancel() {
@@ -54,7 +59,11 @@ export class Errand {
   /** @param {number} ms */
   work(ms) {
     if (advance(this.jobs[0], ms)) this.jobs.shift();
-    if (this.jobs.length === 0) return this.cancel();
+    if (this.jobs.length) this.plan();
+    else this.cancel();
+  }
+
+  plan() {
     unfinishedErrands.add(this);
     if (!slicePlanned) requestAnimationFrame(workOnErrands);
     slicePlanned = true;
@@ -68,14 +77,17 @@ export class Sketcher {
   rest = 0;
 
   /** @param {Generator} quick @param {Generator} fine */
-  show(quick, fine) {
+  show(quick, fine, heavy = false) {
     this.fine.cancel();
     clearTimeout(this.rest);
-    this.quick.request(quick);
-    this.rest = setTimeout(() => {
-      this.quick.cancel();
-      this.fine.request(fine);
-    }, REST_MS);
+    this.quick.request(this.thenRest(quick, fine), heavy);
+  }
+
+  /** @param {Generator} quick @param {Generator} fine */
+  *thenRest(quick, fine) {
+    yield* quick;
+    if (this.quick.jobs.length === 1)
+      this.rest = setTimeout(() => this.fine.request(fine), REST_MS);
   }
 }
 

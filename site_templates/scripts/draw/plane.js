@@ -16,9 +16,14 @@ const FINE_LATTICE = 220;
 /** In ems. */
 const TICKS_MARGIN = 2.2;
 
+/** Whether drawing it takes an animation frame of its own. @param {Net} net */
+export function isHeavy({ weights }) {
+  return weights.length >= 4000;
+}
+
 /** How finely a network can be sampled on every frame. @param {Net} net */
-export function quickLattice({ weights }) {
-  return weights.length < 150 ? 72 : weights.length < 4000 ? 44 : 32;
+export function quickLattice(net) {
+  return net.weights.length < 150 ? 72 : isHeavy(net) ? 32 : 44;
 }
 
 export class Plane extends Picture {
@@ -32,8 +37,6 @@ export class Plane extends Picture {
   /** @type {(() => void)[]} Painters that parts add, which follow the figure's own. */
   overlays = [];
   sketcher = new Sketcher();
-  /** @type {Net | null} Whose field is on show. */
-  sampled = null;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -58,21 +61,17 @@ export class Plane extends Picture {
 
   /** @param {Net} net @param {Net} [ghost] */
   show(net, ghost) {
-    this.sketcher.show(this.sample(net, ghost, quickLattice), this.refine(net, ghost));
+    const [quick, fine] = [quickLattice(net), FINE_LATTICE].map((size) =>
+      this.sample(net, ghost, size),
+    );
+    this.sketcher.show(quick, fine, isHeavy(net));
   }
 
-  /** @param {Net} net @param {Net | undefined} ghost */
-  *refine(net, ghost) {
-    if (this.sampled !== net) yield* this.sample(net, ghost, quickLattice);
-    yield* this.sample(net, ghost, () => FINE_LATTICE);
-  }
-
-  /** @param {Net} net @param {Net | undefined} ghost @param {(net: Net) => number} size */
+  /** @param {Net} net @param {Net | undefined} ghost @param {number} size */
   *sample(net, ghost, size) {
-    const field = yield* sampleField(net, size(net), this.edge);
+    const field = yield* sampleField(net, size, this.edge);
     this.ghost = ghost ? (yield* sampleField(ghost, quickLattice(ghost), this.edge)).lines : [];
     this.field = field;
-    this.sampled = net;
     this.surface.redraw();
   }
 
