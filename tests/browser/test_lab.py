@@ -2,13 +2,14 @@
 
 import re
 
+import jax
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import jaxboundary as jb
 from jaxboundary.experiments.settings import SETTINGS
-from tests.browser.driving import baked
+from tests.browser.driving import PHONE, baked
 from tests.browser.labs import Lab, assert_shows, trained
 
 EARLY = "#lab?v=2&width=4&learning_rate=0.3&step=68"
@@ -254,6 +255,19 @@ def test_the_diagram_shows_every_weight_a_units_line_and_a_points_way(visit):
     expected = model.predict_proba([[0.5, -0.25]])[0]
     assert int(name) == expected.argmax()
     assert float(chance) == pytest.approx(100 * expected.max(), abs=1)
+
+
+def test_a_finger_can_choose_any_unit_of_a_wide_layer(visit):
+    lab = Lab(visit("#lab?v=2&width=64,64", **PHONE))
+    lab.root.get_by_role("button", name="the output").tap()
+    menu = lab.root.get_by_role("combobox", name="Weights into")
+    assert menu.bounding_box()["height"] >= 38
+    menu.select_option(label="unit 1.41")
+    expect(lab.root.locator(".unit:not(.feature)[aria-pressed=true]")).to_have_attribute(
+        "aria-label", "unit 1.41"
+    )
+    bias = float(jb.init_network(jax.random.key(0), (64, 64)).layers[0].b[40])
+    assert float(lab.root.get_by_label("bias").input_value()) == pytest.approx(bias, abs=0.006)
 
 
 def test_a_chunk_that_fails_can_be_retried_and_a_slow_one_overwrites_nothing(visit, served):

@@ -1,6 +1,6 @@
 // One unit's bias and weights, as numbers.
 
-import { fill, find, onNumber, part, showValue, stamp } from "../dom.js";
+import { fill, find, onNumber, part, select, showValue, stamp } from "../dom.js";
 import { PLAIN_FEATURES } from "../model/features.js";
 import { biasIndex } from "../model/networks.js";
 import { className, featureName } from "../draw/legend.js";
@@ -8,8 +8,9 @@ import { word } from "../words.js";
 
 /** @typedef {import("../model/numerics.js").Net} Net */
 /** @typedef {import("../model/datasets.js").Dataset} Dataset */
+/** @typedef {import("../draw/wiring.js").Node} Unit */
 
-/** @param {Net} net @param {Dataset} data @param {{layer: number, unit: number}} node */
+/** @param {Net} net @param {Dataset} data @param {Pick<Unit, "layer" | "unit">} node */
 export function unitName({ sizes, features = PLAIN_FEATURES }, data, { layer, unit }) {
   if (layer === 0) return featureName(features[unit]);
   if (layer < sizes.length - 1)
@@ -33,13 +34,23 @@ export class Inspector {
   edit = undefined;
   first = 0;
   names = "";
+  /** @type {Unit[]} Those in its menu, which serves where tiles are too small for a finger. */
+  units = [];
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /** @param {HTMLElement} root @param {(unit: Unit) => void} choose */
+  constructor(root, choose) {
     this.root = root;
+    this.menu = select(root, "unit");
+    this.menu.addEventListener("change", () => choose(this.units[this.menu.selectedIndex]));
   }
 
-  /** @param {Net} net @param {Dataset} data @param {{layer: number, unit: number}} node */
+  /** @param {Net} net @param {Dataset} data @param {Unit[]} units */
+  offer(net, data, units) {
+    this.units = units;
+    this.menu.replaceChildren(...units.map((unit) => new Option(unitName(net, data, unit))));
+  }
+
+  /** @param {Net} net @param {Dataset} data @param {Unit} node */
   show(net, data, node) {
     const layer = node.layer - 1;
     const inputs = Array.from({ length: net.sizes[layer] }, (_, unit) =>
@@ -48,7 +59,8 @@ export class Inspector {
     if (String(inputs) !== this.names) this.build([word("diagram.bias"), ...inputs]);
     this.names = String(inputs);
     this.first = biasIndex(net, node.layer, node.unit);
-    fill(this.root, { unit: unitName(net, data, node) });
+    const index = this.units.indexOf(node);
+    if (this.menu.selectedIndex !== index) this.menu.selectedIndex = index;
     this.fields.forEach((field, k) => {
       field.readOnly = !this.edit;
       showValue(field, shortWeight(net.weights[this.first + k]));

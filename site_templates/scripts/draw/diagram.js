@@ -1,6 +1,6 @@
 // The network itself: a heatmap for each feature and unit, joined by its weights.
 
-import { clamp, fill, find, findAll, part, stamp } from "../dom.js";
+import { clamp, fill, find, part, stamp } from "../dom.js";
 import { decimal, percent } from "../format.js";
 import { Errand } from "../scheduler.js";
 import { word } from "../words.js";
@@ -14,7 +14,7 @@ import { Inspector, unitName } from "../controls/inspector.js";
 import { drawUnit, sampleUnits, unitShade } from "./heatmap.js";
 import { className, featureName } from "./legend.js";
 import { drawLabel, drawLines } from "./marks.js";
-import { quickLattice } from "./plane.js";
+import { isHeavy, quickLattice } from "./plane.js";
 import { Surface } from "./surface.js";
 import { drawWires, layOut } from "./wiring.js";
 
@@ -38,7 +38,7 @@ export class Diagram {
   buttons = new Map();
   /** What `buttons` were made for, and where they were put. */
   made = { shape: "", place: "" };
-  /** @type {{layer: number, unit: number} | null} Whose weights the inspector lists. */
+  /** @type {Node | null} Whose weights the inspector lists. */
   chosen = null;
   /** @type {Node | null} Whose line is drawn over the data. */
   pointed = null;
@@ -59,26 +59,29 @@ export class Diagram {
     this.plane = plane;
     this.element = part(root, "diagram");
     this.surface = new Surface(find(this.element, "canvas", HTMLCanvasElement), () => this.paint());
-    this.inspector = findAll(root, ".inspector").map((list) => new Inspector(list))[0];
+    this.inspector = new Inspector(find(root, ".inspector", HTMLElement), (node) => {
+      this.choose(node);
+      this.point(node);
+    });
+    this.inspector.menu.addEventListener("blur", () => this.point(null));
     plane.overlays.push(() => {
       drawLines(plane.surface, this.lines, { colour: plane.surface.colours.accent, width: 2.5 });
     });
     this.element.addEventListener("keydown", (event) => this.walk(event));
-    this.inspector?.root.querySelector("button")?.addEventListener("click", () => {
-      const [, button] = [...this.buttons].find(([node]) => this.isChosen(node)) ?? [];
-      button?.focus({ preventScroll: true });
+    this.inspector.root.querySelector("button")?.addEventListener("click", () => {
+      if (this.chosen) this.buttons.get(this.chosen)?.focus({ preventScroll: true });
       this.choose(null);
     });
   }
 
   /** @param {Net} net @param {Dataset} data @param {string[]} offered The features to draw, used or not. */
   show(net, data, offered = net.features ?? PLAIN_FEATURES) {
-    this.sampling.request(this.sample(net, data, offered));
+    this.sampling.request(this.sample(net, data, offered), isHeavy(net));
   }
 
   /** @param {Net} net @param {Dataset} data @param {string[]} offered */
   *sample(net, data, offered) {
-    const size = net.weights.length < 150 ? 32 : net.weights.length < 4000 ? 16 : 10;
+    const size = net.weights.length < 150 ? 32 : isHeavy(net) ? 10 : 16;
     const sheet = yield* sampleUnits(withInputs(net, offered), size, data.edge);
     this.shown = { net, data, sheet, offered };
     this.surface.redraw();
@@ -150,10 +153,11 @@ export class Diagram {
       this.buttons = new Map(nodes.map((node) => [node, this.addButton(node, net, data, offered)]));
       this.tracing.cancel();
       Object.assign(this, { pointed: null, lines: [] });
-      if (made.shape !== this.made.shape) this.chosen = null;
-      const again = nodes.find(
-        ({ layer, unit }) => layer === focused?.layer && unit === focused.unit,
+      this.inspector.offer(net, data, this.layers.flat());
+      const [chosen, again] = [this.chosen, focused].map((old) =>
+        nodes.find(({ layer, unit }) => layer === old?.layer && unit === old.unit),
       );
+      this.chosen = (made.shape === this.made.shape && chosen) || null;
       if (again) this.buttons.get(again)?.focus({ preventScroll: true });
       this.made = made;
     }
@@ -182,7 +186,7 @@ export class Diagram {
       button.addEventListener("click", () => this.options.toggle?.(offered[node.unit]));
       return button;
     }
-    button.addEventListener("click", () => this.choose(this.isChosen(node) ? null : node));
+    button.addEventListener("click", () => this.choose(node === this.chosen ? null : node));
     for (const start of ["focus", "pointerenter"])
       button.addEventListener(start, () => this.point(node));
     button.addEventListener(
@@ -191,11 +195,6 @@ export class Diagram {
     );
     button.addEventListener("blur", () => this.point(null));
     return button;
-  }
-
-  /** @param {Node} node */
-  isChosen({ layer, unit }) {
-    return this.chosen?.layer === layer && this.chosen.unit === unit;
   }
 
   paint() {
@@ -230,8 +229,8 @@ export class Diagram {
     const above = [(output[0].left + output[0].right) / 2, output[0].top];
     if (above[1] > 1.5 * surface.em) drawLabel(surface, "ŷ", above, { shift: [0, -0.9] });
     this.root.classList.toggle("inspecting", this.chosen !== null);
-    if (this.inspector) this.inspector.edit = this.options.edit;
-    this.inspector?.show(net, data, this.chosen ?? output[0]);
+    this.inspector.edit = this.options.edit;
+    this.inspector.show(net, data, this.chosen ?? output[0]);
     this.tellWay(data, chances);
     this.overlays.forEach((overlay) => overlay());
   }
@@ -239,7 +238,7 @@ export class Diagram {
   /** @param {Node} node @param {boolean} used */
   markButton(node, used) {
     const button = this.buttons.get(node);
-    const chosen = this.isChosen(node);
+    const chosen = node === this.chosen;
     const pressed = String(node.layer ? chosen : used);
     const stop = !node.layer || chosen || (!this.chosen && node === this.layers[1][0]);
     if (!button || (button.ariaPressed === pressed && button.tabIndex === +stop - 1)) return;
