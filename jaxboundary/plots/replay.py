@@ -10,7 +10,7 @@ import numpy as np
 
 from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import frame_gaps
-from jaxboundary.experiments.engine.running import train_trials
+from jaxboundary.experiments.engine.running import train_stacks
 from jaxboundary.experiments.model import Model
 from jaxboundary.experiments.trials import Trial
 from jaxboundary.plots.courses import Course
@@ -33,10 +33,9 @@ def step_by_step(courses: list[Course]) -> list[Course]:
     if not models or sum(kept) > MOST_KEPT or np.dot(kept, points) > MOST_WORK:
         return courses
     filled = list(courses)
-    for (i, model), again in zip(
-        models.items(), train_trials(list(map(_trial, models.values()))), strict=True
-    ):
-        run = _spliced(model.run, again[0].run)
+    reruns = train_stacks(map(_trial, models.values()))
+    for (i, model), (again,) in zip(models.items(), reruns, strict=True):
+        run = _spliced(model.run, again.model(0).run)
         filled[i] = replace(courses[i], run=run, steps=np.asarray(run.steps))
     return filled
 

@@ -31,15 +31,15 @@ def test_a_run_cut_into_calls_is_the_same_run():
 
 @pytest.mark.parametrize("work", ["seeds=range(20_000), keep='final'", "steps_per_frame=10**7"])
 def test_ctrl_c_ends_hours_of_training(work):
-    """The signal comes once the training program has been compiled."""
+    """The signal comes once the sweep has used more processor time than compiling takes."""
     script = f"""
-import signal, jax, jaxboundary as jb
+import signal, threading, time, jaxboundary as jb
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits none.
-def compiled(event, seconds, fun_name="", **_):
-    training = fun_name in ("jit(hinted)", "jit(train_stack)")
-    if training and event.endswith("backend_compile_duration"):
-        print(flush=True)
-jax.monitoring.register_event_duration_secs_listener(compiled)
+def announce():
+    while time.process_time() < 5:
+        time.sleep(0.1)
+    print(flush=True)
+threading.Thread(target=announce, daemon=True).start()
 jb.sweep(["spiral"], widths=[128], {work})
 """
     with subprocess.Popen([sys.executable, "-c", script], **PIPES) as child:

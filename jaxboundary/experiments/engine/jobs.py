@@ -86,7 +86,7 @@ class Workload:
 
 
 def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
-    """Each program's stacks, costliest first so that the cores end together."""
+    """Each program's stacks, costliest first."""
     batches, normals = cache(_batches), cache(_normals)
     programs: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
     kinds: dict[Hashable, list[Job]] = defaultdict(list)

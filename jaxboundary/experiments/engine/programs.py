@@ -46,10 +46,12 @@ class Carry(NamedTuple):
 
 @_shared
 def starting(method: Method, devices: Devices) -> Program:
-    """From ((networks, knobs), None) to each run's first State."""
-    return jax.jit(
-        devices.spread(lambda stacked, _: jax.vmap(partial(begin, method=method))(*stacked))
-    )
+    """From ((networks, knobs), None) to what each run's optimiser remembers at first."""
+
+    def memories(stacked: Any, _: None) -> Any:
+        return jax.vmap(partial(begin, method=method))(*stacked).memory
+
+    return jax.jit(devices.spread(memories))
 
 
 @_shared

@@ -1,9 +1,8 @@
 """Trains many runs: vmaps stacks of them, and keeps every core and device busy."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
@@ -12,7 +11,6 @@ from jaxboundary.core.limits import check_snapshots
 from jaxboundary.experiments.engine.devices import choose_devices, with_these_settings
 from jaxboundary.experiments.engine.jobs import Piece, Workload, plan_stacks
 from jaxboundary.experiments.engine.stacks import StackTrainer
-from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.stack import Stack
 from jaxboundary.experiments.trials import Trial
 
@@ -20,52 +18,81 @@ Progress = Callable[[int, int], object]
 """Called with the number of runs done, and the total."""
 
 
-def train_trials(trials: Sequence[Trial], progress: Progress | None = None) -> list[Sweep]:
-    """The runs of each trial, in order."""
-    return [Sweep.joined(stacks) for stacks in train_stacks(trials, progress)]
-
-
-def train_stacks(wanted: Iterable[Trial], progress: Progress | None = None) -> list[list[Stack]]:
+def train_stacks(trials: Iterable[Trial], progress: Progress | None = None) -> list[list[Stack]]:
     """For each trial, the stacks that hold its runs, in order."""
-    trials, kept = [], 0
-    for trial in wanted:  # One at a time, so that a sweep far over the limit is never all made.
-        trials.append(trial)
-        kept += trial.kept_numbers()
-        check_snapshots(kept, 'Pass keep="final" or grid_size=None, or split the sweep.')
-    total, done = sum(map(len, trials)), 0
-    report = progress or (lambda done, total: None)
-    report(done, total)
-    devices, stopped = choose_devices(total), Event()
-    workloads = plan_stacks(trials, devices)
-    # Each program's first stack goes early, so that the programs compile side by side.
-    tasks = [(workload, stack) for workload in workloads for stack in workload.stacks[:1]]
-    tasks += [(workload, stack) for workload in workloads for stack in workload.stacks[1:]]
-
-    @with_these_settings
-    def train(workload: Workload, pieces: list[Piece]) -> Any:
-        return zip(pieces, StackTrainer(workload, pieces, devices, stopped).train(), strict=True)
-
-    finished: dict[Trial, dict[int, Stack]] = defaultdict(dict)
-    pool = ThreadPoolExecutor(devices.threads)
-    try:
-        for future in _as_they_finish([pool.submit(train, *task) for task in tasks]):
-            for (job, lanes), stack in future.result():
-                finished[job.trial][lanes.start] = stack
-                done += len(stack)
-            report(done, total)
-    finally:
-        stopped.set()
-        pool.shutdown(wait=False, cancel_futures=True)
-    return [[stack for _, stack in sorted(finished[trial].items())] for trial in trials]
+    with closing(Training(trials, progress)) as training:
+        return [training.stacks(trial) for trial in training.trials]
 
 
-def _as_they_finish(futures: list[Future[Any]]) -> Iterator[Future[Any]]:
-    """`as_completed`, but waking often: a wait with no time limit can sleep through Ctrl-C."""
-    finished: SimpleQueue[Future[Any]] = SimpleQueue()
-    for future in futures:
-        future.add_done_callback(finished.put)
-    left = len(futures)
-    while left:
-        with suppress(Empty):
-            yield finished.get(timeout=0.1)
-            left -= 1
+class Training:
+    """Trials that train on other threads until it is closed.
+
+    The costliest go first, so that the cores end together. `in_order` is for a caller who has work
+    to do on the early trials while the later ones train.
+    """
+
+    def __init__(
+        self, trials: Iterable[Trial], progress: Progress | None = None, in_order: bool = False
+    ) -> None:
+        self.trials, kept = list[Trial](), 0
+        for trial in trials:  # One at a time, so that a sweep far over the limit is never all made.
+            self.trials.append(trial)
+            kept += trial.kept_numbers()
+            check_snapshots(kept, 'Pass keep="final" or grid_size=None, or split the sweep.')
+        self._done, self._total = 0, sum(map(len, self.trials))
+        self._report = progress or (lambda done, total: None)
+        self._report(self._done, self._total)
+        self._left = {trial: len(trial) for trial in self.trials}
+        self._stacks: dict[Trial, dict[int, Stack]] = {trial: {} for trial in self.trials}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._devices, self._stopped = choose_devices(self._total), Event()
+        turns = {trial: i * in_order for i, trial in enumerate(self.trials)}
+        tasks = _ordered(plan_stacks(self.trials, self._devices), turns)
+        self._pool, train = (
+            ThreadPoolExecutor(self._devices.threads),
+            with_these_settings(self._train),
+        )
+        for task in tasks:
+            self._pool.submit(train, *task).add_done_callback(self._finished.put)
+
+    def stacks(self, trial: Trial) -> list[Stack]:
+        """Wait for the stacks that hold this trial's runs, in order."""
+        while self._left[trial] or not self._finished.empty():
+            with suppress(Empty):  # A wait with no time limit can sleep through Ctrl-C.
+                self._collect(self._finished.get(timeout=0.1))
+        return [stack for _, stack in sorted(self._stacks[trial].items())]
+
+    def close(self) -> None:
+        """Begin no further call."""
+        self._stopped.set()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _train(self, workload: Workload, pieces: list[Piece]) -> Any:
+        stacks = StackTrainer(workload, pieces, self._devices, self._stopped).train()
+        return zip(pieces, stacks, strict=True)
+
+    def _collect(self, task: Future[Any]) -> None:
+        for (job, lanes), stack in task.result():
+            self._stacks[job.trial][lanes.start] = stack
+            self._left[job.trial] -= len(stack)
+            self._done += len(stack)
+        self._report(self._done, self._total)
+
+
+def _ordered(
+    workloads: list[Workload], turns: Mapping[Trial, int]
+) -> list[tuple[Workload, list[Piece]]]:
+    """Stacks by their trials' turns.
+
+    A program's first stack compiles it, and the others would wait. So it goes one program early.
+    """
+
+    def turn(stack: list[Piece]) -> int:
+        return min(turns[job.trial] for job, _ in stack)
+
+    tasks, early = [], 0
+    for workload in sorted(workloads, key=lambda workload: min(map(turn, workload.stacks))):
+        first, *rest = sorted(workload.stacks, key=turn)
+        tasks += [((early, 0), workload, first), *(((turn(s), 1), workload, s) for s in rest)]
+        early = turn(first)
+    return [(workload, stack) for _, workload, stack in sorted(tasks, key=lambda task: task[0])]

@@ -14,6 +14,7 @@ from jaxboundary.core.grid import Lattice
 from jaxboundary.core.network import Network
 from jaxboundary.core.run import Run
 from jaxboundary.core.speed.hints import Program, suits_one_kernel
+from jaxboundary.core.step import State
 from jaxboundary.core.training import Problem
 from jaxboundary.experiments.engine import programs
 from jaxboundary.experiments.engine.devices import Devices
@@ -70,9 +71,10 @@ class StackTrainer:
     def _through(self, segments: Segments, nets: Network, problems: Problem) -> tuple[Any, Any]:
         """The packed snapshots of `size` runs, and their points' scores at the last three steps."""
         job, devices = self.job, self.devices
-        placed, trail = devices.put((problems, (np.zeros_like(problems.data.y),) * 3))
-        state = programs.starting(job.method, devices)((devices.put(nets), placed.knobs), None)
-        carry, taken = programs.Carry(state, trail), []  # type: ignore[arg-type]
+        fresh = np.zeros_like(problems.knobs.steps), (np.zeros_like(problems.data.y),) * 3
+        nets, placed, (done, trail) = devices.put((nets, problems, fresh))
+        memory = programs.starting(job.method, devices)((nets, placed.knobs), None)
+        carry, taken = programs.Carry(State(nets, memory, done), trail), []  # type: ignore[arg-type]
         program = programs.training(job.method, devices, self._one_kernel)
         for gaps in segments.gaps:
             carry, snapshots = self._call(

@@ -1,6 +1,7 @@
 """Turns settings into trials, and trains those that the cache does not hold."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -16,7 +17,7 @@ from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import Gaps
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.defaults import with_defaults
-from jaxboundary.experiments.engine.running import Progress, train_stacks
+from jaxboundary.experiments.engine.running import Training
 from jaxboundary.experiments.progress import Counter
 from jaxboundary.experiments.results import Sweep
 from jaxboundary.experiments.settings import SETTINGS, Settings
@@ -76,22 +77,42 @@ def make_trials(
     return trials
 
 
-def missing_from(cache: Cache, trials: Iterable[Keyed]) -> dict[str, Trial]:
-    """The trials that are not cached, each once."""
-    return {key: trial for key, trial in trials if cache.get(key) is None}
+class Trainer:
+    """Gives trials' runs from the cache, and trains into it what it lacks."""
 
+    def __init__(self, cache: Cache) -> None:
+        self._cache = cache
+        self._under_way: dict[str, tuple[Training, Trial, Trial]] = {}
 
-def train(trials: Mapping[str, Trial], cache: Cache, progress: Progress) -> None:
-    """Train these in one go, and cache each under its key."""
-    results = train_stacks(list(map(_usual, trials.values())), progress) if trials else []
-    for (key, trial), stacks in zip(trials.items(), results, strict=True):
-        cache.put(key, [(s.settings, s.varied, _own(s.runs, trial), s.verdicts) for s in stacks])
+    @contextmanager
+    def ahead(self, trials: Iterable[Keyed]) -> Iterator[None]:
+        """Train these in the background and in order, while the block does other work."""
+        missing = {
+            key: trial
+            for key, trial in trials
+            if key not in self._under_way and self._cache.get(key) is None
+        }
+        usual = {key: _usual(trial) for key, trial in missing.items()}
+        counter = Counter("Training") if missing else None
+        with closing(Training(usual.values(), counter, in_order=True)) as training:
+            self._under_way |= {key: (training, usual[key], missing[key]) for key in missing}
+            yield
+            self._wait(missing)
 
+    def runs(self, trials: Sequence[Keyed]) -> Sweep:
+        """The runs of these trials."""
+        with self.ahead(trials):
+            self._wait(key for key, _ in trials)
+        found = ((trial, self._cache.get(key)) for key, trial in trials)
+        return Sweep.joined([Stack(t.sample, *rest) for t, stacks in found for rest in stacks])
 
-def trained(trials: Sequence[Keyed], cache: Cache) -> Sweep:
-    """The runs of these trials."""
-    train(missing_from(cache, trials), cache, Counter("Training"))
-    return Sweep.joined([Stack(t.sample, *rest) for key, t in trials for rest in cache.get(key)])
+    def _wait(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            if key in self._under_way:
+                training, usual, own = self._under_way.pop(key)
+                stacks = training.stacks(usual)
+                kept = [(s.settings, s.varied, _own(s.runs, own), s.verdicts) for s in stacks]
+                self._cache.put(key, kept)
 
 
 def _usual(trial: Trial) -> Trial:

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Any
 
@@ -11,12 +10,11 @@ import jinja2
 
 from jaxboundary.core.checks import InputError
 from jaxboundary.data.samples import Sample
-from jaxboundary.experiments.progress import Counter
 from jaxboundary.site.cache import Cache, digest
 from jaxboundary.site.mistakes import MistakeError, mistakes_at
 from jaxboundary.site.reading.files import find_file
 from jaxboundary.site.reading.outline import OPENING, Declaration, Outline
-from jaxboundary.site.training.engine import MANY, missing_from, train, trained
+from jaxboundary.site.training.engine import Trainer
 from jaxboundary.site.training.facts import RunFacts, SweepFacts, as_sweep
 from jaxboundary.site.training.orders import Order, read_order
 from jaxboundary.site.training.saved import read_saved
@@ -52,7 +50,7 @@ class Study:
         self.section = OPENING
         self._orders: dict[Declaration, Order] = {}
         self._values: dict[Declaration, Any] = {}
-        self._pending: dict[Declaration, Future[None]] = {}
+        self._trainer = Trainer(cache)
         self._open: list[Declaration] = []
 
     @contextmanager
@@ -74,25 +72,10 @@ class Study:
                 self.value(declaration)
         return self._orders[declaration]
 
-    @contextmanager
-    def training(self, declarations: Iterable[Declaration]) -> Iterator[None]:
-        """Train these runs together. Large sweeps go on while the block does other work."""
-        orders = {d: self.order(d).trials for d in declarations if d.group == "runs"}
-        large = [d for d, trials in orders.items() if sum(len(t) for _, t in trials) >= MANY]
-        first = missing_from(self.cache, (t for d in orders if d not in large for t in orders[d]))
-        later = missing_from(
-            self.cache, (t for d in large for t in orders[d] if t.key not in first)
-        )
-        early, late = (sum(map(len, trials.values())) for trials in (first, later))
-        counter = Counter("Training")
-        train(first, self.cache, lambda done, _: counter(done, early + late))
-        with ThreadPoolExecutor(1) as pool:
-            rest = pool.submit(
-                train, later, self.cache, lambda n, _: counter(early + n, early + late)
-            )
-            self._pending = dict.fromkeys(large, rest)
-            yield
-        rest.result()
+    def training(self, declarations: Iterable[Declaration]) -> AbstractContextManager[None]:
+        """Train these runs together, while the block does other work."""
+        orders = [self.order(d) for d in declarations if d.group == "runs"]
+        return self._trainer.ahead(trial for order in orders for trial in order.trials)
 
     def evaluate(self, value: Any) -> Any:
         """A front matter's value, worked out if it is an expression in double braces."""
@@ -127,10 +110,8 @@ class Study:
             if order.file:
                 found = read_saved(order.file, declaration.name)
             else:
-                if declaration in self._pending:
-                    self._pending[declaration].result()
                 key = digest([key for key, _ in order.trials])
-                found = SweepFacts(trained(order.trials, self.cache), key)
+                found = SweepFacts(self._trainer.runs(order.trials), key)
                 found = found if order.swept else found.select()
             return as_sweep(found).pick(order.pick, order.each) if order.pick else found
 
