@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from jaxboundary.site.reading.words import Language
 from tests.browser.labs import Lab, assert_shows, trained
 
 
@@ -19,6 +20,18 @@ def test_a_run_trains_in_a_worker_and_pausing_loses_no_memory(visit):
     assert len(lab.page.workers) == 1
     step = int(lab.number("step"))
     assert_shows(lab, trained(step, learning_rate=0.03, optimizer="adam", batch_size=50).run)
+
+
+def test_a_policy_against_workers_is_named_for_as_long_as_it_matters(visit, served):
+    page = visit(url=served, expected="Content Security")
+    policy = {"content-security-policy": "worker-src 'none'", "content-type": "text/html"}
+    page.route(served, lambda route: route.fulfill(response=route.fetch(), headers=policy))
+    page.reload()
+    lab = Lab(page)
+    lab.set("frame", 10)
+    for width, stuck in [(5, True), (6, True), (8, False)]:
+        lab.set("width", width)
+        assert (Language("en").words["lab"]["no_worker"] in lab.texts()) == stuck
 
 
 def test_the_slow_speed_takes_single_steps_and_the_fast_one_keeps_a_bounded_history(visit):

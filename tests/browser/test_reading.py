@@ -97,6 +97,7 @@ def test_a_stills_words_can_be_read_on_a_phone(site):
         svg = path.read_text(encoding="utf-8")
         scale = 358 / float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
         sizes = re.findall(r"font(?:-size)?: (?:\w+ )*?([\d.]+)px", svg)
+        assert sizes or "<text" not in svg, path.name
         assert min(map(float, sizes), default=10) * scale >= 7.5, path.name
 
 

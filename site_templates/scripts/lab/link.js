@@ -213,7 +213,7 @@ function readLinkedRun(query, settings, data, step) {
   });
   const [changedAt, divergedAt] = ["changed", "diverged"].map((key) => readStep(query, key));
   // Unless it was changed on the way, it can be trained again to any earlier step.
-  const first = step && !changedAt ? freshRun(settings, data, start).frames : [];
+  const first = past.length && !changedAt ? freshRun(settings, data, start).frames : [];
   return {
     ...run,
     frames: [...first, origin],

@@ -1,7 +1,9 @@
 // The line under the lab: advice on the run, and a notice about the reader's last action.
 
 import { button, fill, findAll, part, prefersStillness, tell } from "../dom.js";
+import { word } from "../words.js";
 import { advise } from "./advice.js";
+import { isCatchingUp } from "./state.js";
 
 /** @typedef {import("./advice.js").Offer} Offer */
 
@@ -63,7 +65,10 @@ export class Status {
       return void (this.timer = setTimeout(() => this.show(), wait));
     if (supply.loading) return;
     this.advisedAt = performance.now();
-    const { text, tone, offers } = advise(state);
+    const stuck = supply.failed && (timeline.playing || isCatchingUp(state));
+    const { text, tone, offers } = stuck
+      ? { text: word("lab.no_worker"), tone: "bad", offers: [] }
+      : advise(state);
     this.offers = offers;
     fill(this.root, { verdict: text });
     part(this.root, "advice").dataset.tone = tone;

@@ -1,7 +1,6 @@
 // Finds the frames that the lab lacks: among the baked runs if they are there, or else by training.
 
-import { fill, find } from "../dom.js";
-import { word } from "../words.js";
+import { find } from "../dom.js";
 import { RULES } from "../model/rules.js";
 import { readRun } from "../model/runs.js";
 import { applies } from "./data.js";
@@ -51,6 +50,8 @@ export class Supply {
   loading = null;
   /** Whether the worker has a job. */
   busy = false;
+  /** Whether the worker would not run. It then stays busy. */
+  failed = false;
 
   /**
    * @param {import("../figure.js").Figure} figure @param {Row[]} rows
@@ -82,11 +83,8 @@ export class Supply {
 
   /** A page opened from a file may start a worker only from a blob. */
   hire() {
-    const { root } = this.figure;
-    const { text } = find(root, '[data-part="worker"]', HTMLScriptElement);
-    const worker = new Worker(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
-    worker.onerror = () => fill(root, { verdict: word("lab.no_worker") });
-    return worker;
+    const { text } = find(this.figure.root, '[data-part="worker"]', HTMLScriptElement);
+    return new Worker(URL.createObjectURL(new Blob([text], { type: "text/javascript" })));
   }
 
   /** Train for one slice, unless one is under way. @param {Run} run @param {Frame} frame @param {number} until */
@@ -94,6 +92,10 @@ export class Supply {
     if (this.busy) return;
     this.busy = true;
     this.worker ??= this.hire();
+    this.worker.onerror = () => {
+      this.failed = true;
+      this.deliver(run, run);
+    };
     this.worker.onmessage = (/** @type {MessageEvent<import("./worker.js").Slice>} */ event) => {
       const frames = event.data.frames.map((frame) => ({ ...frame, data: run.data }));
       this.busy = false;
