@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from jaxboundary.core.arguments import checked_rate
 from jaxboundary.core.datasets import usual_noise
+from jaxboundary.core.optimizers import OPTIMIZERS
 from jaxboundary.core.schedule import STEPS_PER_FRAME
 from jaxboundary.data.points import Floats
 from jaxboundary.data.samples import Sample
@@ -38,7 +39,9 @@ def with_defaults(settings: Settings, sample: Sample) -> Settings:
         settings = replace(settings, noise=None, data_seed=None, **sizes)  # type: ignore[arg-type]
     if settings.optimizer is None and settings.learning_rate is None and not sample.toy:
         if settings.hidden or settings.l1 or settings.batch_size:
-            chosen |= {"optimizer": "cosine_adam", "batch_size": _batch_size(len(points))}
+            batch = _batch_size(len(points))
+            chosen |= {"optimizer": "cosine_adam", "batch_size": batch}
+            chosen["learning_rate"] = _rate(min(batch or 0, settings.batch_size or math.inf))
             chosen["weight_decay"] = _prior(sample) / len(points) if settings.hidden else 0.0
         else:  # From 0, weights that the points leave undecided stay there.
             chosen |= {"optimizer": "newton", "init_scale": 0.0}
@@ -82,3 +85,8 @@ def _overlap(x: Floats, y: NDArray[np.int64]) -> float:
 def _batch_size(n: int) -> int | None:
     """About a sixteenth of a large table, as a power of two so that tables share programs."""
     return int(np.clip(2 ** (n.bit_length() - 5), *BATCHES)) if n > MOST_FULL_BATCH else None
+
+
+def _rate(batch: float) -> float:
+    """The noise in a gradient falls with the root of its batch, which allows a longer step."""
+    return OPTIMIZERS["cosine_adam"].usual_rate * math.sqrt(max(1, batch / BATCHES[0]))

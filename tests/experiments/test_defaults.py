@@ -107,3 +107,13 @@ def test_a_constant_column_among_many_gets_no_weight():
     x, y = overlapping(0)
     model = jb.fit(np.column_stack([x, np.full(len(x), 7)]), y, hidden=())
     np.testing.assert_allclose(model.coef_[0], [*jb.fit(x, y, hidden=()).coef_[0], 0], atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_large_table_learns_more_than_at_a_small_tables_rate(seed):
+    x, y = map(np.asarray, jb.make_dataset(jax.random.key(seed), "spiral", 80_000, 0.04))
+    shared = {"test": (x[70_000:], y[70_000:]), "seed": seed, "frames": 1, "steps_per_frame": 3200}
+    model = jb.fit(x[:70_000], y[:70_000], **shared)
+    same = {name: model.record()[name] for name in ("optimizer", "batch_size", "weight_decay")}
+    slower = jb.fit(x[:70_000], y[:70_000], learning_rate=0.03, **same, **shared)
+    assert model.run.test_loss[-1] < 0.9 * slower.run.test_loss[-1]
