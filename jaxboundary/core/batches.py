@@ -5,7 +5,7 @@ from typing import NamedTuple
 import jax.numpy as jnp
 from jax import Array
 
-from jaxboundary.core.speed.products import total
+from jaxboundary.core.speed.products import columns, total
 from jaxboundary.core.speed.shuffle import shuffled
 
 
@@ -44,4 +44,5 @@ def minibatch(data: Batch, size: int, seed: Array, step: Array) -> Batch:
     chosen = shuffled(jnp.minimum(places, n - 1), n, seed, epoch)
     weight = jnp.where(places < n, data.weight[chosen], 0)
     count = data.count / batches.astype(data.count.dtype)
-    return Batch(data.x[:, chosen], data.y[:, chosen], weight, count, data.members[:, chosen])
+    x, y, members = (columns(rows, chosen) for rows in (data.x, data.y, data.members))
+    return Batch(x, y, weight, count, members)

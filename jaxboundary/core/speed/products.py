@@ -1,4 +1,4 @@
-"""Matrix products and means, spelled in the ways that XLA runs fastest on small arrays."""
+"""Matrix products and sums, spelled in the ways that XLA runs fastest on small arrays."""
 
 from functools import reduce
 
@@ -48,6 +48,11 @@ def largest(rows: Array) -> Array:
 def summed(rows: Array) -> Array:
     """The sum over the first axis, spelled as `largest` is."""
     return reduce(jnp.add, rows) if len(rows) <= FEW_ROWS else rows.sum(axis=0)
+
+
+def columns(rows: Array, chosen: Array) -> Array:
+    """`rows[:, chosen]`. Picked together, two rows would lie interleaved, and slow what follows."""
+    return jnp.stack([row[chosen] for row in rows]) if len(rows) <= 2 else rows[:, chosen]
 
 
 def _dot(a: Array, b: Array) -> Array:
