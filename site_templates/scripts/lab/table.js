@@ -17,8 +17,8 @@ const LONGEST_NAME = 80;
 const SAMPLED_ROWS = 200;
 
 /**
- * A first answer, for the reader to correct: the label is the last column of few values, and the
- * axes are the first two others that hold numbers.
+ * A first answer, for the reader to correct: the label is a column of few values, the first of
+ * words or else the last of numbers. The axes are the first two others that hold numbers.
  * @param {Row[]} rows @param {string} decimal @param {number} mostClasses
  * @returns {Reading}
  */
