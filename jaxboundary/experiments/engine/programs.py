@@ -21,7 +21,7 @@ from jaxboundary.core.step import Method, State, begin
 from jaxboundary.core.training import Metric, Problem, advance, measure_own, observe, report
 from jaxboundary.experiments.engine.devices import Devices
 
-SHARED = ("tanh", "relu")
+SHARED = ("tanh", "relu", "linear")
 """The activations that share a program. Each further one would slow every compile."""
 
 
