@@ -15,6 +15,7 @@ from jaxboundary.core.arguments import Hidden
 from jaxboundary.core.checks import InputError, check_count, check_name, name_of
 from jaxboundary.core.grid import EXTENT, Extent
 from jaxboundary.core.network import Network
+from jaxboundary.core.speed.draws import host_draws
 from jaxboundary.core.training import Metric
 from jaxboundary.data.points import PointsLike
 from jaxboundary.data.samples import Sample
@@ -89,12 +90,12 @@ def sweep(
     check_count("the number of runs", math.prod(shape), most=MOST_RUNS)
 
     firsts, varied = split_axes(axes)
-    toy = cache(options.toy)
+    toy, draw = cache(options.toy), cache(host_draws)
 
     def trial(given: dict[str, Any]) -> Trial:
         if isinstance(sample := sources[given["dataset"]], str):
             shaping = ("n", "data_seed", "noise", "classes")
-            sample = toy(sample, *(SETTINGS[name].check(given.get(name)) for name in shaping))
+            sample = toy(sample, *(SETTINGS[name].check(given.get(name)) for name in shaping), draw)
         return options.trial(sample, given, varied)
 
     report = Counter("Training") if progress is True else progress or None

@@ -1,5 +1,7 @@
 """The toy datasets as samples, each with points held out."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from jaxboundary.core.datasets import DRAWS_PER_POINT, shape_points
@@ -11,11 +13,19 @@ from jaxboundary.experiments.settings import SETTINGS
 
 
 def toy_sample(
-    name: str, n: int = 256, seed: int = 0, noise: float | None = None, classes: int = 2
+    name: str,
+    n: int = 256,
+    seed: int = 0,
+    noise: float | None = None,
+    classes: int = 2,
+    draw: Callable[[int, int], Draws] = host_draws,
 ) -> Sample:
-    """What `make_dataset(jax.random.key(seed), name, …)` gives, and as many points held out."""
+    """What `make_dataset(jax.random.key(seed), name, …)` gives, and as many points held out.
+
+    `draw` may be a cached `host_draws`, as datasets of one seed and size share their numbers.
+    """
     count = DRAWS_PER_POINT * SETTINGS["n"].check(n)
-    uniform, normal = host_draws([SETTINGS["data_seed"].check(seed)], 2 * count)
+    uniform, normal = draw(SETTINGS["data_seed"].check(seed), 2 * count)
     halves = map(Draws, uniform.reshape(2, count), normal.reshape(2, count))
     made = [shape_points(draws, name, n, noise, classes) for draws in halves]
     labels = np.arange(classes)

@@ -35,7 +35,7 @@ def draw(key: Array, count: int) -> Draws:
 
 def host_draws(seeds: ArrayLike, count: int) -> Draws:
     """Each seed's first `count` numbers, (seeds, count), in NumPy."""
-    seeds, places = np.unique(np.asarray(seeds, np.uint32), return_inverse=True)
+    seeds, places = np.unique(np.array(seeds, np.uint32, ndmin=1), return_inverse=True)
     keys = np.stack([np.zeros_like(seeds), seeds])  # As jax.random.key makes them.
     uniform = _uniform(keys, count)
     blocks = np.resize(uniform, (-(-uniform.size // BLOCK), BLOCK))  # One size, one program.
