@@ -92,6 +92,9 @@ def test_the_lab_opens_on_the_very_run_that_the_map_shows(page, phrase):
     lab = in_the_lab(figure.root.get_by_role("link"), 400)
     assert lab.number("loss") == pytest.approx(loss, rel=1e-3, abs=2e-3)
     assert lab.number("accuracy") == accuracy
+    # The map kept no test losses on the way, so the chart must not make up a curve of them.
+    pixels = np.asarray(lab.picture(lab.root.locator(".chart canvas")), int)
+    assert (pixels[..., 1] - pixels[..., 0] > 80).sum() < 20
 
 
 def test_an_author_maps_any_two_numbers_twice_on_a_page(author, visit):

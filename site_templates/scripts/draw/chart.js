@@ -116,10 +116,14 @@ export class LossChart {
 
   /** @param {Losses[]} frames @param {Series} series @param {import("./marks.js").Stroke} stroke */
   drawCurve(frames, series, stroke) {
-    const line = frames
-      .filter((frame) => frame[series] >= 0)
-      .map((frame) => [this.along(frame.step), Math.min(frame[series], 2 * this.surface.up[1])]);
-    drawLines(this.surface, [line], stroke);
+    const top = 2 * this.surface.up[1];
+    /** @type {number[][][]} It breaks where a link left a loss out. */
+    const lines = [[]];
+    for (const { step, [series]: loss } of frames) {
+      if (loss >= 0) lines[lines.length - 1].push([this.along(step), Math.min(loss, top)]);
+      else lines.push([]);
+    }
+    drawLines(this.surface, lines, stroke);
   }
 
   /** @param {Curves} run */
