@@ -1,5 +1,7 @@
 """`plot_boundary` on anyone's model: the line and the colours are where `predict` says."""
 
+import equinox as eqx
+import jax
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,7 +111,6 @@ def test_a_function_of_logits_must_say_so():
 
 
 def test_an_equinox_module_is_asked_a_point_at_a_time():
-    eqx, jax = pytest.importorskip("equinox"), pytest.importorskip("jax")
     layer = eqx.nn.Linear(2, 1, key=jax.random.key(0))
     layer = eqx.tree_at(
         lambda m: (m.weight, m.bias), layer, (np.array([[10.0, -5]]), -3 * np.ones(1))
