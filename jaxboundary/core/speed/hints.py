@@ -33,9 +33,9 @@ PLAIN = frozenset(
         """
         abs add add_any and broadcast_in_dim clamp concatenate cond convert_element_type copy cos
         custom_jvp_call div dot_general eq exp gather ge gt integer_pow iota is_finite jit le log
-        log1p logistic lt max min mul ne neg not optimization_barrier or pow rem reshape scan
-        select_n shard_map shift_right_logical sign sin slice split sqrt squeeze stack stop_gradient
-        sub reduce_sum tanh transpose unstack while xor
+        log1p logistic lt max min mul ne neg not optimization_barrier or pow reduce_sum rem
+        reshape scan select_n shard_map shift_right_logical sign sin slice split sqrt squeeze stack
+        stop_gradient sub tanh transpose unstack while xor
         """,
     )
 )

@@ -1,11 +1,8 @@
-"""Trials as arrays, sorted by the program that they need and cut into stacks."""
+"""Trials as the arrays that a program takes."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
-from threading import Lock
 from typing import Any, NamedTuple
 
 import jax
@@ -19,20 +16,9 @@ from jaxboundary.core.network import Network
 from jaxboundary.core.speed.draws import host_draws
 from jaxboundary.core.step import Knobs, Method
 from jaxboundary.data.samples import Sample
-from jaxboundary.experiments.engine.devices import Devices
-from jaxboundary.experiments.engine.padding import SIZES, is_small, pad_points, pad_units
+from jaxboundary.experiments.engine.padding import is_small, pad_points, pad_units
 from jaxboundary.experiments.engine.programs import SHARED
 from jaxboundary.experiments.trials import Trial
-
-STACKED_OUTPUTS = {"cpu": 2**13}
-"""Units times points times runs in one device's call: about what fits a core's cache."""
-ACCELERATOR_OUTPUTS = 2**25
-STACKED_NUMBERS = 2**26
-"""The most snapshots' numbers in one device's stack."""
-STACKED_WORK = 1e8
-"""The outputs times steps that hide the cost of gathering a stack, and of judging it."""
-COMPILING = 3e8
-"""The units times points times steps that take about a third as long as compiling a program."""
 
 Batches = Callable[[Sample, Any, int, Any], tuple[Batch, Batch | None]]
 Normals = Callable[[bytes, int], Any]
@@ -65,88 +51,10 @@ class Job(NamedTuple):
         return sum(w[0].size + b[0].size for w, b in self.nets.layers)
 
 
-class Piece(NamedTuple):
-    """Some runs of a job, side by side in a stack."""
-
-    job: Job
-    lanes: range
-
-
-@dataclass(frozen=True)
-class Workload:
-    """The stacks that one compiled program trains, `size` runs at a time.
-
-    A lock is held while a call is launched, or two threads might each compile its program.
-    """
-
-    size: int
-    stacks: list[list[Piece]]
-    training: Lock = field(default_factory=Lock)
-    drawing: Lock = field(default_factory=Lock)
-
-
-def plan_stacks(trials: Sequence[Trial], devices: Devices) -> list[Workload]:
-    """Each program's stacks, costliest first."""
+def make_jobs(trials: Sequence[Trial]) -> list[Job]:
+    """A job for each trial. They share their points and their draws."""
     batches, normals = cache(_batches), cache(_normals)
-    programs: dict[Hashable, dict[Hashable, list[Job]]] = defaultdict(lambda: defaultdict(list))
-    kinds: dict[Hashable, list[Job]] = defaultdict(list)
-    for job in (_job(trial, batches, normals) for trial in trials):
-        kinds[_kind(job)].append(job)
-    jobs = [(kind, job) for kind, alike in kinds.items() for job in _widened(alike)]
-    for kind, job in sorted(jobs, key=lambda pair: -pair[1].parameters * pair[1].points):
-        program, trial = (kind, job.nets.hidden), job.trial
-        shared = (trial.gaps.tobytes(), job.activation, trial.final_only, trial.lattice)
-        programs[program][shared].append(job)
-    return [_cut(list(alike.values()), devices) for alike in programs.values()]
-
-
-def _kind(job: Job) -> Hashable:
-    """All that its program depends on but the hidden layers' widths."""
-    arrays = [(leaf.shape, leaf.dtype) for leaf in jax.tree.leaves((job.data, job.test))]
-    choices = (job.method, job.activation is None, len(job.trial.gaps))
-    return jax.tree.structure(job.nets), *choices, *arrays
-
-
-def _widened(jobs: list[Job]) -> list[Job]:
-    """Runs of one kind borrow a program up to twice as wide, where that costs less than theirs."""
-    first = jobs[0]
-    if not is_small(first.nets, first.data.weight.size, first.method):
-        return jobs
-    work = Counter[int]()
-    for job in jobs:
-        work[job.nets.hidden[0]] += len(job.trial) * int(job.trial.gaps.sum()) * job.points
-
-    def widened(job: Job) -> Job:
-        (own,) = job.nets.hidden
-        wider = max((w for w in work if SIZES[0] < own < w <= min(2 * own, SIZES[-1])), default=own)
-        cheap = work[own] * (wider - own) <= COMPILING
-        return job._replace(nets=pad_units(job.nets, wider)) if cheap else job
-
-    return list(map(widened, jobs))
-
-
-def _cut(groups: list[list[Job]], devices: Devices) -> Workload:
-    job = groups[0][0]
-    outputs = (sum(job.nets.hidden) + job.nets.layers[-1].b.shape[-1]) * job.points
-    room = STACKED_OUTPUTS.get(jax.default_backend(), ACCELERATOR_OUTPUTS) / outputs
-    kept = len(job.trial.gaps) * job.parameters + job.data.x.size
-    counts = [sum(len(job.trial) for job in group) for group in groups]
-    # No larger than the runs can fill, with a stack for every thread. Powers of two recur.
-    wanted = min(max(counts), sum(counts) / devices.threads) / devices.size
-    size = devices.size * 2 ** round(math.log2(max(1, min(room, wanted, STACKED_NUMBERS / kept))))
-    stacks: list[list[Piece]] = []
-    for group in groups:
-        work = outputs * (int(group[0].trial.gaps.sum()) + len(job.trial.gaps))
-        most, free = min(STACKED_WORK / work, STACKED_NUMBERS / kept, wanted), 0
-        for job in group:
-            lanes = range(len(job.trial))
-            while lanes:
-                if not free:
-                    stacks.append([])
-                    free = size * max(1, round(most * devices.size / size))
-                stacks[-1].append(Piece(job, lanes[:free]))
-                lanes, free = lanes[free:], max(0, free - len(lanes))
-    return Workload(size, stacks)
+    return [_job(trial, batches, normals) for trial in trials]
 
 
 def _job(trial: Trial, batches: Batches, normals: Normals) -> Job:

@@ -1,6 +1,6 @@
 """Trains many runs: vmaps stacks of them, and keeps every core and device busy."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from queue import Empty, SimpleQueue
@@ -9,7 +9,7 @@ from typing import Any
 
 from jaxboundary.core.limits import check_snapshots
 from jaxboundary.experiments.engine.devices import choose_devices, with_these_settings
-from jaxboundary.experiments.engine.jobs import Piece, Workload, plan_stacks
+from jaxboundary.experiments.engine.planning import Piece, Workload, order_stacks, plan_stacks
 from jaxboundary.experiments.engine.stacks import StackTrainer
 from jaxboundary.experiments.stack import Stack
 from jaxboundary.experiments.trials import Trial
@@ -47,7 +47,7 @@ class Training:
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self._devices, self._stopped = choose_devices(self._total), Event()
         turns = {trial: i * in_order for i, trial in enumerate(self.trials)}
-        tasks = _ordered(plan_stacks(self.trials, self._devices), turns)
+        tasks = order_stacks(plan_stacks(self.trials, self._devices), turns)
         self._pool, train = (
             ThreadPoolExecutor(self._devices.threads),
             with_these_settings(self._train),
@@ -77,22 +77,3 @@ class Training:
             self._left[job.trial] -= len(stack)
             self._done += len(stack)
         self._report(self._done, self._total)
-
-
-def _ordered(
-    workloads: list[Workload], turns: Mapping[Trial, int]
-) -> list[tuple[Workload, list[Piece]]]:
-    """Stacks by their trials' turns.
-
-    A program's first stack compiles it, and the others would wait. So it goes one program early.
-    """
-
-    def turn(stack: list[Piece]) -> int:
-        return min(turns[job.trial] for job, _ in stack)
-
-    tasks, early = [], 0
-    for workload in sorted(workloads, key=lambda workload: min(map(turn, workload.stacks))):
-        first, *rest = sorted(workload.stacks, key=turn)
-        tasks += [((early, 0), workload, first), *(((turn(s), 1), workload, s) for s in rest)]
-        early = turn(first)
-    return [(workload, stack) for _, workload, stack in sorted(tasks, key=lambda task: task[0])]

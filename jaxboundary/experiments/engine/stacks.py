@@ -18,8 +18,9 @@ from jaxboundary.core.step import State
 from jaxboundary.core.training import Problem
 from jaxboundary.experiments.engine import programs
 from jaxboundary.experiments.engine.devices import Devices
-from jaxboundary.experiments.engine.jobs import Job, Piece, Workload
+from jaxboundary.experiments.engine.jobs import Job
 from jaxboundary.experiments.engine.padding import unpad_units
+from jaxboundary.experiments.engine.planning import Piece, Workload
 from jaxboundary.experiments.engine.segments import CALL_WORK, Segments, cut_schedule
 from jaxboundary.experiments.outcomes import Verdicts, judge, share_hopping
 from jaxboundary.experiments.stack import Stack, map_runs
