@@ -83,7 +83,6 @@ if __name__ == "__main__":
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     # Importing, tracing and drawing make millions of objects, and sweeping them costs a second.
     gc.set_threshold(2_000_000)
-    sys.setswitchinterval(2e-4)  # Or each call that trains waits 5 ms for the thread that writes.
     status = main()
     gc.freeze()  # Or Python sweeps them all on its way out.
     sys.exit(status)

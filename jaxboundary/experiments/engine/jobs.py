@@ -1,5 +1,6 @@
 """Trials as the arrays that a program takes."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
@@ -21,7 +22,6 @@ from jaxboundary.experiments.engine.programs import SHARED
 from jaxboundary.experiments.trials import Trial
 
 Batches = Callable[[Sample, Any, int, Any], tuple[Batch, Batch | None]]
-Normals = Callable[[bytes, int], Any]
 
 
 class Job(NamedTuple):
@@ -53,18 +53,25 @@ class Job(NamedTuple):
 
 def make_jobs(trials: Sequence[Trial]) -> list[Job]:
     """A job for each trial. They share their points and their draws."""
-    batches, normals = cache(_batches), cache(_normals)
-    return [_job(trial, batches, normals) for trial in trials]
+    seeds = [trial.numbers("seed").astype(np.uint32).tobytes() for trial in trials]
+    counts = Counter[bytes]()
+    for own, trial in zip(seeds, trials, strict=True):
+        counts[own] = max(counts[own], parameter_count(trial.architecture.sizes))
+    normals = {
+        own: host_draws(np.frombuffer(own, np.uint32), n).normal for own, n in counts.items()
+    }
+    batches = cache(_batches)
+    return [_job(trial, batches, normals[own]) for own, trial in zip(seeds, trials, strict=True)]
 
 
-def _job(trial: Trial, batches: Batches, normals: Normals) -> Job:
+def _job(trial: Trial, batches: Batches, normal: Any) -> Job:
     method = trial.method
     # In float32, rounding hides the shallow directions that Newton's method is there to follow.
     dtype = np.dtype(
         float if method.optimizer == "newton" else jax.dtypes.canonicalize_dtype(float)
     )
     data, test = batches(trial.sample, trial.settings.class_weight, trial.least_points, dtype)
-    starts = nets = _starts(trial, dtype, normals)
+    starts = nets = _starts(trial, dtype, normal)
     activation = None
     if is_small(nets, len(data.weight), method):
         nets = pad_units(nets)
@@ -81,20 +88,14 @@ def _job(trial: Trial, batches: Batches, normals: Normals) -> Job:
     return Job(trial, starts, nets, Knobs(**numbers), data, test, method, activation)
 
 
-def _starts(trial: Trial, dtype: Any, normals: Normals) -> Network:
+def _starts(trial: Trial, dtype: Any, normal: Any) -> Network:
     if trial.start:
         starts: Network = jax.tree.map(
             lambda a: np.broadcast_to(np.asarray(a, dtype), (len(trial), *np.shape(a))), trial.start
         )
         return starts
-    seeds = trial.numbers("seed").astype(np.uint32).tobytes()
-    normal = normals(seeds, parameter_count(trial.architecture.sizes))
     scales = trial.numbers("init_scale").astype(dtype)[:, None]
     return scatter_weights(normal, trial.architecture, scales)
-
-
-def _normals(seeds: bytes, count: int) -> Any:
-    return host_draws(np.frombuffer(seeds, np.uint32), count).normal
 
 
 def _batches(

@@ -23,8 +23,8 @@ STACKED_WORK = 1e8
 """The outputs times steps that hide the cost of gathering a stack, and of judging it."""
 KEEPING = 32
 """What keeping one number costs in that unit. It holds a stack of short runs to a few MB."""
-COMPILING = 3e8
-"""The units times points times steps that take about a third as long as compiling a program."""
+COMPILING = 8e8
+"""The units times points times steps that take about half as long as compiling a program."""
 
 
 class Piece(NamedTuple):
