@@ -1,9 +1,12 @@
 """One build, from checking the inputs to publishing the files."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
+
+from jinja2 import TemplateError
 
 from jaxboundary.site.cache import Cache, Files, digest
 from jaxboundary.site.checks import Survey
@@ -44,11 +47,22 @@ def build_site(
             f"The interface is in English. Translate {ENGLISH} as {where}.",
             file=sys.stderr,
         )
-    with page.study.training(survey.wanted):
+    with page.study.training(survey.wanted) as is_training:
+        if is_training:
+            _warm_up(page, survey.used)
         files = page.write()
     publish(out, files)
     cache.tidy()
     return files
+
+
+def _warm_up(page: Page, templates: Iterable[str]) -> None:
+    """Do what needs no run, in the time that the first section would spend waiting for its own."""
+    import_module("jaxboundary.site.baking.stills")
+    for name in templates:
+        if name.endswith(".html"):
+            with suppress(TemplateError):  # Writing the page reports it, with its place.
+                page.environment.get_template(name)
 
 
 def _read_data(config: Config, cache: Cache) -> tuple[Sequence[Own], bool]:

@@ -21,12 +21,16 @@ BUILD = ("-m", "jaxboundary.build")
 
 
 def released_build(folder):
-    """It needs charset-normalizer, which this version does not."""
+    """A function that times one. It needs charset-normalizer, which this version does not."""
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     with tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder / "released", filter="data")
-    with chdir(folder / "released"):
-        return median(process(*BUILD, "--no-cache", PYTHONPATH=".")[0] for _ in range(REPEATS))
+
+    def build():
+        with chdir(folder / "released"):
+            return process(*BUILD, "--no-cache", PYTHONPATH=".")[0]
+
+    return build
 
 
 def saves(folder):
@@ -81,8 +85,11 @@ def builds():
                 goal(str(most), took <= most * other),
             )
 
-        first, memory = sorted(build("--no-cache") for _ in range(REPEATS))[REPEATS // 2]
-        against("Default build, no cache", first, released_build(folder), "version 0.1.0's", 1.5)
+        released = released_build(folder)
+        # In turns, since a machine's speed drifts.
+        turns = [(*build("--no-cache"), released()) for _ in range(5)]
+        first, memory, before = np.median(turns, axis=0)
+        against("Default build, no cache", first, before, "version 0.1.0's", 1.5)
         row("Its peak memory", f"{memory:.0f} MB", "", goal("1 GB", memory < 1000))
         prose, run = saves(folder)
         against("`--serve`, after saving prose", prose, first, "the first", 0.1)

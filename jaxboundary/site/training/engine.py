@@ -85,8 +85,8 @@ class Trainer:
         self._under_way: dict[str, tuple[Training, Trial, Trial]] = {}
 
     @contextmanager
-    def ahead(self, trials: Iterable[Keyed]) -> Iterator[None]:
-        """Train these in the background and in order, while the block does other work."""
+    def ahead(self, trials: Iterable[Keyed]) -> Iterator[bool]:
+        """Train these in order, while the block does other work. It is told if any need that."""
         missing = {
             key: trial
             for key, trial in trials
@@ -96,7 +96,7 @@ class Trainer:
         counter = Counter("Training") if missing else None
         with closing(Training(usual.values(), counter, in_order=True)) as training:
             self._under_way |= {key: (training, usual[key], missing[key]) for key in missing}
-            yield
+            yield bool(missing)
             self._wait(missing)
 
     def runs(self, trials: Sequence[Keyed]) -> Sweep:

@@ -72,7 +72,7 @@ class Study:
                 self.value(declaration)
         return self._orders[declaration]
 
-    def training(self, declarations: Iterable[Declaration]) -> AbstractContextManager[None]:
+    def training(self, declarations: Iterable[Declaration]) -> AbstractContextManager[bool]:
         """Train these runs together, while the block does other work."""
         orders = [self.order(d) for d in declarations if d.group == "runs"]
         return self._trainer.ahead(trial for order in orders for trial in order.trials)
