@@ -40,7 +40,13 @@ from jaxboundary.core.optimizers import Optimizer
 from jaxboundary.core.run import Run
 from jaxboundary.core.schedule import STEPS_PER_FRAME, frame_gaps
 from jaxboundary.core.speed.draws import draw, key_words
-from jaxboundary.core.speed.hints import Program, compile_with_hints, is_outermost, suits_one_kernel
+from jaxboundary.core.speed.hints import (
+    Hint,
+    Program,
+    choose_hint,
+    compile_with_hints,
+    is_outermost,
+)
 from jaxboundary.core.step import Knobs, Method, begin, step
 from jaxboundary.core.training import Metric, Problem, measure_own, snapshots
 
@@ -176,7 +182,7 @@ def train(
     )
     ends = np.cumsum(gaps, dtype=np.int32)
     if is_outermost():
-        program = _alone(plan, suits_one_kernel(net, len(data.y)))
+        program = _alone(plan, choose_hint(net, len(data.y)))
     else:
         program = partial(_nested, plan=plan)
     params, measured, grids = program(net, data, held_out, knobs, gaps)
@@ -210,8 +216,8 @@ _nested = jax.jit(_train, static_argnames="plan")
 
 
 @lru_cache(maxsize=64)
-def _alone(plan: _Plan, small: bool) -> Program:
-    return compile_with_hints(partial(_train, plan=plan), one_kernel=small)
+def _alone(plan: _Plan, hint: Hint) -> Program:
+    return compile_with_hints(partial(_train, plan=plan), hint)
 
 
 def _numbers(data: Dataset, **named: ArrayLike) -> dict[str, Array]:

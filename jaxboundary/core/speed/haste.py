@@ -5,13 +5,12 @@ from typing import Any
 
 import jax
 
-from jaxboundary.core.speed.hints import Program, known_options
+from jaxboundary.core.speed.hints import OLD_EMITTERS, Program, known_options
 
 UNPOLISHED = {
     "xla_backend_optimization_level": 0,
     "xla_cpu_parallel_codegen_split_count": 1,
-    "xla_cpu_use_fusion_emitters": False,
-}
+} | OLD_EMITTERS
 
 
 def jit_in_haste(function: Program, **choices: Any) -> Program:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from enum import Enum, auto
 from functools import cache, wraps
 from typing import Any
 
@@ -11,22 +12,15 @@ from jax.experimental.xla_metadata import set_xla_metadata
 from jax.extend.core import Jaxpr, get_opaque_trace_state, subjaxprs
 
 from jaxboundary.core.network import Network
-from jaxboundary.core.speed.products import fusing
+from jaxboundary.core.speed.products import FEW_ROWS, fusing
 
 Program = Callable[..., Any]
 
-MERGES_LOOPS = jax.__version_info__ >= (0, 11)
-"""JAX 0.10 launches each operation of a step as its own kernel, which costs more than the maths."""
 MOST_ACTIVATIONS = 65_536
 WIDE_VECTORS = {"xla_cpu_prefer_vector_width": 512}
 LIBRARY_TAKES = "xla_cpu_experimental_ynn_fusion_type"
-NO_LIBRARY = {LIBRARY_TAKES: ""}
-"""One kernel cannot call out to the library that XLA hands products and long sums to."""
-WHOLE_SUMS = {
-    LIBRARY_TAKES: "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT",
-    "xla_disable_hlo_passes": "tree_reduction_rewriter",
-}
-"""A sum that is neither handed on nor cut up is vectorised, and fuses with what it adds up."""
+"""What XLA hands to a library, which neither a fusion nor one kernel can call."""
+OLD_EMITTERS = {"xla_cpu_use_fusion_emitters": False}
 PLAIN = frozenset(
     re.findall(
         r"\w+",
@@ -41,16 +35,62 @@ PLAIN = frozenset(
 )
 
 
-def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Program:
-    """`jax.jit`, with each option that this compiler knows. It cannot be nested in a jit."""
+class Hint(Enum):
+    """What to ask of the compiler, besides wide vectors."""
+
+    NOTHING = auto()
+    WHOLE_SUMS = auto()
+    """A sum that is not handed on or cut up is vectorised, and fuses with what it adds up."""
+    OLD_EMITTERS = auto()
+    """They compile a small network in half the time, but run a large one at half the speed."""
+    ONE_KERNEL = auto()
+    """JAX 0.10 launches each operation as its own kernel, which costs more than a small step."""
+
+
+OPTIONS: dict[Hint, dict[str, Any]] = {
+    Hint.NOTHING: {},
+    Hint.WHOLE_SUMS: {
+        LIBRARY_TAKES: "LIBRARY_FUSION_TYPE_INDIVIDUAL_DOT",
+        "xla_disable_hlo_passes": "tree_reduction_rewriter",
+    },
+    Hint.OLD_EMITTERS: OLD_EMITTERS,
+    Hint.ONE_KERNEL: OLD_EMITTERS | {LIBRARY_TAKES: ""},
+}
+
+
+def choose_hint(net: Network, points: int) -> Hint:
+    """What suits this work, on this JAX."""
+    if jax.__version_info__ >= (0, 11):
+        return Hint.WHOLE_SUMS
+    features, is_small = net.layers[0].w.shape[-1], sum(net.hidden, 1) * points <= MOST_ACTIVATIONS
+    if not is_small or len(net.hidden) > 1 or features > FEW_ROWS:
+        return Hint.NOTHING
+    # One kernel has only slow general products.
+    return Hint.ONE_KERNEL if features <= 2 and net.classes == 2 else Hint.OLD_EMITTERS
+
+
+def compile_with_hints(function: Program, hint: Hint) -> Program:
+    """`jax.jit`, with the hint if this compiler knows it. It cannot be nested in a jit."""
     if jax.default_backend() != "cpu":
         return jax.jit(function)
-    options = known_options(WIDE_VECTORS)
-    if MERGES_LOOPS and known_options(WHOLE_SUMS) == WHOLE_SUMS:
-        return jax.jit(_with_fused_sums(function), compiler_options=options | WHOLE_SUMS)
-    if not (one_kernel and known_options(NO_LIBRARY)):
-        return jax.jit(function, compiler_options=options)
+    needed = OPTIONS[hint]
+    if known_options(needed) != needed:
+        hint, needed = Hint.NOTHING, {}
+    options = known_options(WIDE_VECTORS) | needed
+    if hint is Hint.ONE_KERNEL:
+        return _as_one_kernel(function, options)
+    fused = _with_fused_sums(function) if hint is Hint.WHOLE_SUMS else function
+    return jax.jit(fused, compiler_options=options)
 
+
+def is_outermost() -> bool:
+    """Whether no jit, vmap or grad is under way. Hints are for a whole program, not a part."""
+    here = get_opaque_trace_state()
+    with jax.core.eval_context():
+        return bool(here == get_opaque_trace_state())
+
+
+def _as_one_kernel(function: Program, options: dict[str, Any]) -> Program:
     # The kernel's emitter aborts on an argument that goes unused, so it hands them all back.
     inner = jax.jit(
         lambda *arguments: (function(*arguments), jax.lax.optimization_barrier(arguments))
@@ -61,26 +101,8 @@ def compile_with_hints(function: Program, *, one_kernel: bool = False) -> Progra
             return inner(*arguments)
         return set_xla_metadata(inner(*arguments), xla_cpu_small_call="true", inlineable="false")
 
-    program = jax.jit(hinted, compiler_options=options | NO_LIBRARY)
+    program = jax.jit(hinted, compiler_options=options)
     return lambda *arguments: program(*arguments)[0]
-
-
-def is_outermost() -> bool:
-    """Whether no jit, vmap or grad is under way. Hints are for a whole program, not a part."""
-    here = get_opaque_trace_state()
-    with jax.core.eval_context():
-        return bool(here == get_opaque_trace_state())
-
-
-def suits_one_kernel(net: Network, points: int) -> bool:
-    """Whether this network is small work, on a JAX that must be asked to merge its loops."""
-    return (
-        not MERGES_LOOPS
-        and len(net.hidden) <= 1
-        and net.layers[0].w.shape[-1] <= 2  # One kernel has only slow general products.
-        and net.classes == 2
-        and sum(net.hidden, 1) * points <= MOST_ACTIVATIONS
-    )
 
 
 def _with_fused_sums(function: Program) -> Program:

@@ -16,7 +16,8 @@ from jaxboundary.core.activations import ACTIVATIONS, Nonlinearity
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.grid import Lattice, probability_grids
 from jaxboundary.core.network import Network
-from jaxboundary.core.speed.hints import Program, compile_with_hints
+from jaxboundary.core.speed.haste import jit_in_haste
+from jaxboundary.core.speed.hints import Hint, Program, compile_with_hints
 from jaxboundary.core.step import Method, State, begin
 from jaxboundary.core.training import Metric, Problem, advance, measure_own, observe, report
 from jaxboundary.experiments.engine.devices import Devices
@@ -51,11 +52,11 @@ def starting(method: Method, devices: Devices) -> Program:
     def memories(stacked: Any, _: None) -> Any:
         return jax.vmap(partial(begin, method=method))(*stacked).memory
 
-    return jax.jit(devices.spread(memories))
+    return jit_in_haste(devices.spread(memories))
 
 
 @_shared
-def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
+def training(method: Method, devices: Devices, hint: Hint) -> Program:
     """From ((carries, problems), (gaps, activation)) to the next carries, and the snapshots.
 
     Snapshots are indexed [frame, run], as the scan writes them, and `unpack` reads them. Each is
@@ -77,7 +78,7 @@ def training(method: Method, devices: Devices, one_kernel: bool) -> Program:
     def train_stack(stacked: Any, shared: Any) -> Any:
         return jax.vmap(lambda *own: train_one(*own, *shared), out_axes=(0, 1))(*stacked)
 
-    return compile_with_hints(devices.spread(train_stack, (0, 1)), one_kernel=one_kernel)
+    return compile_with_hints(devices.spread(train_stack, (0, 1)), hint)
 
 
 def unpack(rows: NDArray[Any], nets: Network, problem: Problem) -> tuple[Network, dict[str, Any]]:
@@ -93,13 +94,13 @@ def unpack(rows: NDArray[Any], nets: Network, problem: Problem) -> tuple[Network
 
 
 @_shared
-def drawing(lattice: Lattice, devices: Devices, one_kernel: bool) -> Program:
+def drawing(lattice: Lattice, devices: Devices, hint: Hint) -> Program:
     """From (a flat stack of networks, activation) to their grids."""
 
     def draw_stack(nets: Network, activation: Array | None) -> Array:
         return probability_grids(_activated(nets, activation), lattice)
 
-    return compile_with_hints(devices.spread(draw_stack), one_kernel=one_kernel)
+    return compile_with_hints(devices.spread(draw_stack), hint)
 
 
 @partial(jax.jit, static_argnums=2)

@@ -13,7 +13,7 @@ import numpy as np
 from jaxboundary.core.grid import Lattice
 from jaxboundary.core.network import Network
 from jaxboundary.core.run import Run
-from jaxboundary.core.speed.hints import Program, suits_one_kernel
+from jaxboundary.core.speed.hints import Hint, Program, choose_hint
 from jaxboundary.core.step import State
 from jaxboundary.core.training import Problem
 from jaxboundary.experiments.engine import programs
@@ -76,7 +76,7 @@ class StackTrainer:
         nets, placed, (done, trail) = devices.put((nets, problems, fresh))
         memory = programs.starting(job.method, devices)((nets, placed.knobs), None)
         carry, taken = programs.Carry(State(nets, memory, done), trail), []  # type: ignore[arg-type]
-        program = programs.training(job.method, devices, self._one_kernel)
+        program = programs.training(job.method, devices, self._hint)
         for gaps in segments.gaps:
             carry, snapshots = self._call(
                 self.workload.training, program, (carry, placed), (gaps, job.activation)
@@ -90,7 +90,7 @@ class StackTrainer:
         nets = jax.tree.map(lambda a: a[:, frames].reshape(-1, *a.shape[2:]), runs.params)
         work = size // devices.size * job.parameters * lattice.size**2
         count, total = size * int(np.clip(CALL_WORK / work, 1, len(frames))), len(nets.layers[0].w)
-        program = programs.drawing(lattice, devices, self._one_kernel)
+        program = programs.drawing(lattice, devices, self._hint)
         grids: Any = np.empty((total, *lattice.shape(nets.classes)), runs.loss.dtype)
         for first in [*range(0, total - count, count), total - count]:  # The last may overlap.
             some = slice(first, first + count)
@@ -120,8 +120,8 @@ class StackTrainer:
         return nets, problems
 
     @property
-    def _one_kernel(self) -> bool:
-        return suits_one_kernel(self.job.nets, len(self.job.data.weight))
+    def _hint(self) -> Hint:
+        return choose_hint(self.job.nets, len(self.job.data.weight))
 
     def _call(self, turn: Lock, program: Program, *arguments: Any) -> Any:
         if self.stopped.is_set():
