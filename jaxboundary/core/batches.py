@@ -37,10 +37,10 @@ def minibatch(data: Batch, size: int, seed: Array, step: Array) -> Batch:
     An epoch's last batch may be short. Every point counts the same in whichever batch it falls,
     so the mean of an epoch's gradients is the full gradient.
     """
-    n = data.count.astype(jnp.int32)
+    n, step = data.count.astype(jnp.uint32), step.astype(jnp.uint32)
     batches = (n + size - 1) // size
-    epoch, batch = jnp.divmod(step, batches)
-    places = batch * size + jnp.arange(size, dtype=jnp.int32)
+    epoch, batch = step // batches, step % batches
+    places = batch * size + jnp.arange(size, dtype=jnp.uint32)
     chosen = shuffled(jnp.minimum(places, n - 1), n, seed, epoch)
     weight = jnp.where(places < n, data.weight[chosen], 0)
     count = data.count / batches.astype(data.count.dtype)

@@ -6,20 +6,23 @@ and Rogaway (2012). It needs whole numbers alone, so the page's twin finds the v
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 ROUNDS = 8
 
 
 def shuffled(places: Array, n: Array, seed: Array, epoch: Array) -> Array:
     """The points at these places of a random order of `n`, which `seed` and `epoch` choose."""
-    i, n, seed, epoch = (value.astype(jnp.uint32) for value in (places, n, seed, epoch))
     salts = _mix(_mix(seed) + epoch * ROUNDS + np.arange(ROUNDS, dtype=np.uint32))
-    for salt, pivot in zip(salts, salts % n, strict=True):
-        # Each round pairs the points off, and a coin that a pair shares says if they swap.
+
+    def swap(i: Array, turn: tuple[Array, Array]) -> tuple[Array, None]:
+        """Pairs the points off. A coin that a pair shares says if they swap."""
+        salt, pivot = turn
         partner = jnp.where(pivot >= i, pivot - i, pivot + n - i)
-        i = jnp.where(_mix(jnp.maximum(i, partner) ^ salt) & 1, partner, i)
-    return i
+        return jnp.where(_mix(jnp.maximum(i, partner) ^ salt) & 1, partner, i), None
+
+    # Unrolled, the rounds would fuse with the lookup that follows, which XLA does not vectorise.
+    return lax.scan(swap, places, (salts, salts % n))[0]
 
 
 def _mix(v: Array) -> Array:
