@@ -1,6 +1,7 @@
 """Build the explorable article: python -m jaxboundary.build."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -84,5 +85,5 @@ if __name__ == "__main__":
     # Importing, tracing and drawing make millions of objects, and sweeping them costs a second.
     gc.set_threshold(2_000_000)
     status = main()
-    gc.freeze()  # Or Python sweeps them all on its way out.
+    atexit.register(os._exit, status)  # Or Python frees them one by one on its way out.
     sys.exit(status)

@@ -18,12 +18,13 @@ from jaxboundary.data.points import (
     features_like,
     points_like,
 )
+from jaxboundary.experiments.engine.blocks import logits_in_blocks
 from jaxboundary.experiments.model import check_drawable
 from jaxboundary.plots.classes import Places, match_classes, own_classes
 from jaxboundary.plots.courses import Course
 from jaxboundary.plots.drawing import margins
 from jaxboundary.plots.palette import UNDECIDED
-from jaxboundary.plots.subjects import Answer, ask, gives_logits, is_unsupervised, network_scores
+from jaxboundary.plots.subjects import Answer, ask, gives_logits, is_unsupervised
 from jaxboundary.plots.view import View, checked_view, grid_points, view_around
 
 NEVER = -1e3
@@ -78,7 +79,7 @@ class Scene:
         """One frame's scores at the nodes of a grid."""
         subject, grid = self.course.at(frame), grid_points(columns, rows)
         if model := self.course.model:  # Its classes are in order already.
-            z, kind = network_scores(subject, model.sample.scaling.apply(grid)), "probability"
+            z, kind = logits_in_blocks(subject, model.sample.scaling.apply(grid)), "probability"
         else:
             _, chosen, scores, kind = self.answer(frame, grid)
             z = scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores

@@ -27,13 +27,16 @@ def is_small(net: Network, points: int, method: Method) -> bool:
 def pad_units(nets: Network, least: int = 0) -> Network:
     """Small networks, widened to the next shared size."""
     (width,) = nets.hidden
-    extra = (0, next((size - width for size in SIZES if size >= max(width, least)), 0))
-    if nets.activation not in STAYS_ZERO or not extra[1]:
+    extra = next((size - width for size in SIZES if size >= max(width, least)), 0)
+    if nets.activation not in STAYS_ZERO or not extra:
         return nets
-    (first, last), none = nets.layers, (0, 0)
-    wide: list[Any] = [np.pad(first.w, (none, extra, none)), np.pad(first.b, (none, extra))]
-    wide += [np.pad(last.w, (none, none, extra)), last.b]
-    return replace(nets, layers=(Layer(*wide[:2]), Layer(*wide[2:])))
+
+    def widened(array: Any, axis: int) -> Any:
+        return np.concatenate([array, np.zeros_like(array.take([0] * extra, axis))], axis)
+
+    first, last = nets.layers
+    layers = Layer(widened(first.w, 1), widened(first.b, 1)), Layer(widened(last.w, 2), last.b)
+    return replace(nets, layers=layers)
 
 
 def unpad_units(params: Network, like: Network) -> Network:
