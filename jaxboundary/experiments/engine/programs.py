@@ -16,7 +16,6 @@ from jaxboundary.core.activations import ACTIVATIONS, Nonlinearity
 from jaxboundary.core.datasets import Dataset
 from jaxboundary.core.grid import Lattice, probability_grids
 from jaxboundary.core.network import Network
-from jaxboundary.core.speed.haste import jit_in_haste
 from jaxboundary.core.speed.hints import Hint, Program, compile_with_hints
 from jaxboundary.core.step import Method, State, begin
 from jaxboundary.core.training import Metric, Problem, advance, measure_own, observe, report
@@ -52,7 +51,7 @@ def starting(method: Method, devices: Devices) -> Program:
     def memories(stacked: Any, _: None) -> Any:
         return jax.vmap(partial(begin, method=method))(*stacked).memory
 
-    return jit_in_haste(devices.spread(memories))
+    return jax.jit(devices.spread(memories))
 
 
 @_shared

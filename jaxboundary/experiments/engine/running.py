@@ -48,9 +48,7 @@ class Training:
         self._devices, self._stopped = choose_devices(self._total), Event()
         turns = {trial: i * in_order for i, trial in enumerate(self.trials)}
         tasks = order_stacks(plan_stacks(self.trials, self._devices), turns)
-        # A spare thread keeps the cores busy while another waits for its program to compile.
-        is_spare = self._devices.threads > 1 and not in_order
-        self._pool = ThreadPoolExecutor(self._devices.threads + is_spare)
+        self._pool = ThreadPoolExecutor(self._devices.threads)
         train = with_these_settings(self._train)
         for task in tasks:
             self._pool.submit(train, *task).add_done_callback(self._finished.put)
