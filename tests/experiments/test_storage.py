@@ -45,15 +45,19 @@ def test_a_sweep_round_trips_exactly(model, tmp_path):
 
 
 def test_every_setting_and_metric_round_trips(tmp_path):
-    result = jb.sweep(
+    whole = jb.sweep(
         ["blobs"], ["gelu"], [3], seeds=[0, 1, 2], n=30, classes=3, frames=2, keep="final",
         optimizer="momentum", batch_size=8, feature_map=["x1", "x2^2"], class_weight={0: 2.0},
         vary={"l1": [0, 0.1], "init_scale": [0, 2]}, metrics={"array": jb.accuracy},
-    ).where(seed=1)  # fmt: skip
+    )  # fmt: skip
+    result = whole.where(seed=1)
     jb.save(tmp_path / "part.npz", result)
     loaded = jb.load(tmp_path / "part.npz")
     assert loaded.axes == result.axes
-    assert sum(map(len, loaded.stacks)) == 4
+    with np.load(tmp_path / "part.npz") as file:
+        stored = np.concatenate([a.ravel() for a in file.values() if a.dtype == np.float32])
+    last = [whole.select(seed=seed, l1=0, init_scale=2).run.loss[-1] for seed in range(3)]
+    assert np.isin(last, stored).tolist() == [False, True, False]
     for pair in zip(loaded, result, strict=True):
         assert_same(*pair)
 

@@ -1,12 +1,17 @@
 import os
+import shutil
 import subprocess
+import sys
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import jaxboundary
 from jaxboundary.site import cache
 from jaxboundary.site.cache import Cache
+from tests.site.authoring import write
 
 
 @pytest.fixture
@@ -14,25 +19,29 @@ def make():
     return count().__next__
 
 
-def test_an_entry_is_reused_only_for_the_same_inputs_and_tools(tmp_path, make, monkeypatch):
+def test_an_entry_is_reused_only_for_the_same_inputs(tmp_path, make):
     folder = tmp_path / "cache"
-    serials = [Cache(folder).remember(inputs, make) for inputs in ("a", "a", "b")]
-    monkeypatch.setattr(cache, "toolchain", lambda: "another")
-    assert [*serials, Cache(folder).remember("a", make)] == [0, 0, 1, 2]
+    assert [Cache(folder).remember(inputs, make) for inputs in ("a", "a", "b")] == [0, 0, 1]
     assert folder.stat().st_mode & 0o077 == 0
 
 
-def test_the_tools_are_the_code_the_versions_and_jaxs_settings(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
-    seen = {cache.toolchain.__wrapped__()}
-    for change in (
-        lambda: (tmp_path / "core.py").write_text("changed"),
-        lambda: monkeypatch.setattr(cache, "version", lambda name: "99"),
-        lambda: monkeypatch.setenv("JAX_ENABLE_X64", "1"),
-    ):
-        change()
-        seen.add(cache.toolchain.__wrapped__())
-    assert len(seen) == 4
+def test_new_code_versions_or_jax_settings_make_an_entry_again(tmp_path):
+    shutil.copytree(Path(jaxboundary.__file__).parent, tmp_path / "jaxboundary")
+    (tmp_path / "site_templates").mkdir()
+    script = """
+import pathlib, jaxboundary.site.cache as cache
+cache.Cache(pathlib.Path("cache")).remember("a", lambda: print("made") or 1)
+"""
+
+    def is_made(**settings):
+        command = [sys.executable, "-c", script]
+        return b"made" in subprocess.check_output(command, cwd=tmp_path, env=os.environ | settings)
+
+    assert [is_made(), is_made(), is_made(JAX_ENABLE_X64="1")] == [True, False, True]
+    write(tmp_path, {"jaxboundary/core/new.py": ""})
+    assert is_made()
+    write(tmp_path, {"optax-99.dist-info/METADATA": "Name: optax\nVersion: 99\n"})
+    assert is_made()
 
 
 def test_no_damaged_byte_changes_a_result(tmp_path):
