@@ -175,3 +175,17 @@ def test_an_unknown_figure_is_named_beside_those_that_exist(visit):
     expect(page.locator("figure, section")).to_have_count(0)
     page.get_by_role("link", name="neuron", exact=True).click()
     expect(page.locator("#figure-neuron")).to_be_visible()
+
+
+def test_leaving_before_full_screen_is_granted_gives_it_back(visit):
+    page = visit(size=SCREEN, reduced_motion="reduce")
+    Figure(page, "opening").settle()
+    page.evaluate("""() => {
+        window.changes = 0;
+        document.addEventListener("fullscreenchange", () => changes++);
+        const button = document.querySelector("#figure-opening [name=present]");
+        button.click();
+        button.click();
+    }""")
+    page.wait_for_function("changes === 2 && !document.fullscreenElement", timeout=10_000)
+    expect(page.locator(".presenting")).to_have_count(0)

@@ -59,7 +59,11 @@ export function offerPresenting(wake) {
     began = { root, top: topOf(root) };
     show(root);
     // Where full screen is refused, as on iPhones, the figure still fills the window.
-    document.documentElement.requestFullscreen?.().catch(() => {});
+    // Where it is granted only after the reader has left, it is given back.
+    document.documentElement.requestFullscreen?.().then(
+      () => shown || end(),
+      () => {},
+    );
   };
 
   const end = () => {
