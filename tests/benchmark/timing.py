@@ -32,6 +32,7 @@ def warm(work, repeats=REPEATS):
 def process(*arguments, **environment):
     """A new Python's time, peak memory in MB, and output."""
     command = [sys.executable, "-c", MEASURE, sys.executable, *map(str, arguments)]
+    environment["PYTHONDONTWRITEBYTECODE"] = ""  # An installed package has its bytecode.
     done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(done.stderr)
