@@ -13,12 +13,15 @@ from jaxboundary.core.checks import InputError, check_count
 from jaxboundary.core.features import features
 from jaxboundary.core.loss import predict
 from jaxboundary.core.network import Network, as_rows, scores
+from jaxboundary.core.speed.platform import on_cpu
 
 Extent = tuple[float, float, float, float]
 """Left, right, bottom and top, in matplotlib's order."""
 
 EXTENT: Extent = (-1.25, 1.25, -1.25, 1.25)
 MOST_SIZE = 2048
+ACCELERATOR_OUTPUTS = 2**25
+"""Units times points in the grids that an accelerator draws at once."""
 
 
 class Lattice(NamedTuple):
@@ -74,6 +77,8 @@ def probability_grid(net: Network, lattice: Lattice) -> Array:
 
 
 def probability_grids(nets: Network, lattice: Lattice) -> Array:
-    """A grid for each of a stack of networks, one at a time so that the work stays in cache."""
-    grids: Array = jax.lax.map(lambda net: probability_grid(net, lattice), nets)
+    """A grid for each of a stack of networks. A CPU takes one at a time, to stay in its cache."""
+    outputs = sum(nets.hidden, nets.classes) * lattice.size**2
+    at_once = None if on_cpu() else max(1, ACCELERATOR_OUTPUTS // outputs)
+    grids: Array = jax.lax.map(lambda net: probability_grid(net, lattice), nets, batch_size=at_once)
     return grids

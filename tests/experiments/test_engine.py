@@ -56,6 +56,9 @@ def on_one_device():
         return jb.sweep(["moons"], **SWEEP)
 
 
+@pytest.mark.skipif(
+    "jax.default_backend() != 'cpu'", reason="It needs the suite's two CPU devices."
+)
 def test_a_sweep_is_sharded_over_every_device():
     places = set()
 
@@ -71,6 +74,19 @@ def test_a_sweep_is_sharded_over_every_device():
     np.testing.assert_allclose(sharded.column("loss"), on_one_device().column("loss"), atol=1e-5)
 
 
+def test_an_accelerator_gets_few_full_stacks_and_the_same_runs(monkeypatch):
+    shape = {"activations": ["tanh", "relu"], "widths": [1, 5, 12, 32], "seeds": range(5)}
+    shape |= {"n": 200, "frames": 4, "batch_size": 50, "grid_size": 9}
+    expected = jb.sweep(["moons", "xor"], **shape)
+    monkeypatch.setattr(jax, "default_backend", lambda: "gpu")
+    reports = set()
+    found = jb.sweep(["moons", "xor"], **shape, progress=lambda done, _: reports.add(done))
+    assert reports == {0, 40, 80}
+    for own, other in zip(found, expected, strict=True):
+        assert own.network.hidden == other.network.hidden
+        np.testing.assert_allclose(own.run.grids, other.run.grids, atol=1e-4)
+
+
 def test_processes_share_a_sweep_and_each_gets_all_of_it():
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
@@ -82,6 +98,7 @@ result = jb.sweep(["moons"], **{SWEEP})
 print(json.dumps([jax.device_count(), [float(model.run.grids.mean()) for model in result]]))
 """
     loopback = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "no_proxy": "127.0.0.1"}
+    loopback["JAX_PLATFORMS"] = "cpu"
     children = [
         subprocess.Popen([sys.executable, "-c", script, str(rank)], env=loopback, **PIPES)
         for rank in range(2)

@@ -145,9 +145,9 @@ def test_jaxs_context_managers_reach_the_training():
         seen.append(jax.default_device.value)
         return 0.0
 
-    with jax.default_device(jax.devices()[1]):
+    with jax.default_device(jax.devices("cpu")[1]):
         jb.fit(UNIT, Y, 2, frames=1, steps_per_frame=1, metrics={"device": device})
-    assert seen == [jax.devices()[1]]
+    assert seen == [jax.devices("cpu")[1]]
     wild = {"activation": "linear", "learning_rate": 1e12, "frames": 3}
     assert jb.fit(UNIT, Y, **wild).outcome == "diverged"
     with jax.debug_nans(), pytest.raises(FloatingPointError):

@@ -12,6 +12,7 @@ from jax.experimental.xla_metadata import set_xla_metadata
 from jax.extend.core import Jaxpr, get_opaque_trace_state, subjaxprs
 
 from jaxboundary.core.network import Network
+from jaxboundary.core.speed.platform import on_cpu
 from jaxboundary.core.speed.products import FEW_ROWS, fusing
 
 Program = Callable[..., Any]
@@ -60,6 +61,8 @@ OPTIONS: dict[Hint, dict[str, Any]] = {
 
 def choose_hint(net: Network, points: int) -> Hint:
     """What suits this work, on this JAX."""
+    if not on_cpu():
+        return Hint.NOTHING
     if jax.__version_info__ >= (0, 11):
         return Hint.WHOLE_SUMS
     features, is_small = net.layers[0].w.shape[-1], sum(net.hidden, 1) * points <= MOST_ACTIVATIONS
@@ -71,8 +74,6 @@ def choose_hint(net: Network, points: int) -> Hint:
 
 def compile_with_hints(function: Program, hint: Hint) -> Program:
     """`jax.jit`, with the hint if this compiler knows it. It cannot be nested in a jit."""
-    if jax.default_backend() != "cpu":
-        return jax.jit(function)
     needed = OPTIONS[hint]
     if known_options(needed) != needed:
         hint, needed = Hint.NOTHING, {}

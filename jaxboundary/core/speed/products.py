@@ -6,6 +6,8 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
+from jaxboundary.core.speed.platform import on_cpu
+
 FEW_ROWS = 10
 
 fusing = jax.make_user_context(False)
@@ -58,4 +60,4 @@ def columns(rows: Array, chosen: Array) -> Array:
 def _dot(a: Array, b: Array) -> Array:
     # Unless asked, a GPU rounds float32 factors to 10 bits. A CPU never does, and on JAX 0.12
     # asking makes it five times slower.
-    return jnp.matmul(a, b, precision=None if jax.default_backend() == "cpu" else "highest")
+    return jnp.matmul(a, b, precision=None if on_cpu() else "highest")

@@ -8,6 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from jaxboundary.core.speed.platform import on_cpu
+
 ROUNDS = 8
 
 
@@ -21,8 +23,8 @@ def shuffled(places: Array, n: Array, seed: Array, epoch: Array) -> Array:
         partner = jnp.where(pivot >= i, pivot - i, pivot + n - i)
         return jnp.where(_mix(jnp.maximum(i, partner) ^ salt) & 1, partner, i), None
 
-    # Unrolled, the rounds would fuse with the lookup that follows, which XLA does not vectorise.
-    return lax.scan(swap, places, (salts, salts % n))[0]
+    # Unrolled, the rounds fuse with the lookup that follows, which a CPU then does not vectorise.
+    return lax.scan(swap, places, (salts, salts % n), unroll=not on_cpu())[0]
 
 
 def _mix(v: Array) -> Array:

@@ -10,6 +10,8 @@ import numpy as np
 from jax.experimental import multihost_utils
 from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
+from jaxboundary.core.speed.platform import on_cpu
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -48,6 +50,11 @@ class Devices(NamedTuple):
             if hasattr(os, "sched_getaffinity")
             else os.cpu_count() or 1
         )
+
+    @property
+    def cores(self) -> int:
+        """How many calls truly run at once. An accelerator takes them in turn."""
+        return self.threads if on_cpu() else 1
 
     def spread(self, function: Callable[..., T], out_axes: Any = 0) -> Callable[..., T]:
         """`function(stacked, shared)`, where each device takes its share of the leading axis.

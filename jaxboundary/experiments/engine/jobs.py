@@ -15,6 +15,7 @@ from jaxboundary.core.checks import InputError
 from jaxboundary.core.initialization import parameter_count, scatter_weights
 from jaxboundary.core.network import Network
 from jaxboundary.core.speed.draws import host_draws
+from jaxboundary.core.speed.platform import on_cpu
 from jaxboundary.core.step import Knobs, Method
 from jaxboundary.data.samples import Sample
 from jaxboundary.experiments.engine.padding import is_small, pad_points, pad_units
@@ -75,7 +76,7 @@ def _job(trial: Trial, batches: Batches, normal: Any) -> Job:
     activation = None
     if is_small(nets, len(data.weight), method):
         nets = pad_units(nets)
-        if nets.activation in SHARED and jax.default_backend() == "cpu":
+        if nets.activation in SHARED and on_cpu():
             activation = np.int32(SHARED.index(nets.activation))
     if activation is not None or (not nets.hidden and isinstance(method.optimizer, str)):
         nets = replace(nets, activation=SHARED[0])

@@ -24,10 +24,10 @@ def is_small(net: Network, points: int, method: Method) -> bool:
     return len(net.hidden) == 1 and points <= MOST_POINTS and isinstance(method.optimizer, str)
 
 
-def pad_units(nets: Network, least: int = 0) -> Network:
-    """Small networks, widened to the next shared size."""
-    (width,) = nets.hidden
-    extra = next((size - width for size in SIZES if size >= max(width, least)), 0)
+def pad_units(nets: Network, width: int | None = None) -> Network:
+    """Small networks, widened to `width`, or else to the next shared size."""
+    (own,) = nets.hidden
+    extra = (width or next((size for size in SIZES if size >= own), own)) - own
     if nets.activation not in STAYS_ZERO or not extra:
         return nets
 

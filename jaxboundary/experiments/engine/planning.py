@@ -9,22 +9,18 @@ from typing import NamedTuple
 
 import jax
 
+from jaxboundary.experiments.engine.budgets import budget
 from jaxboundary.experiments.engine.devices import Devices
 from jaxboundary.experiments.engine.jobs import Job, make_jobs
-from jaxboundary.experiments.engine.padding import SIZES, is_small, pad_units
+from jaxboundary.experiments.engine.padding import is_small, pad_units
 from jaxboundary.experiments.trials import Trial
 
-STACKED_OUTPUTS = {"cpu": 2**13}
-"""Units times points times runs in one device's call: about what fits a core's cache."""
-ACCELERATOR_OUTPUTS = 2**25
 STACKED_NUMBERS = 2**26
 """The most snapshots' numbers in one device's call."""
 STACKED_WORK = 1e8
 """The outputs times steps that hide the cost of gathering a stack, and of judging it."""
 KEEPING = 32
 """What keeping one number costs in that unit. It holds a stack of short runs to a few MB."""
-COMPILING = 8e8
-"""The units times points times steps that take about half as long as compiling a program."""
 
 
 class Piece(NamedTuple):
@@ -88,8 +84,8 @@ def _kind(job: Job) -> Hashable:
 
 
 def _widened(jobs: list[Job]) -> list[Job]:
-    """Runs of one kind borrow a program up to twice as wide, where that costs less than theirs."""
-    first = jobs[0]
+    """Runs of one kind borrow a wider program, where that costs less than theirs."""
+    first, allowed = jobs[0], budget()
     if not is_small(first.nets, first.data.weight.size, first.method):
         return jobs
     work = Counter[int]()
@@ -98,8 +94,8 @@ def _widened(jobs: list[Job]) -> list[Job]:
 
     def widened(job: Job) -> Job:
         (own,) = job.nets.hidden
-        wider = max((w for w in work if SIZES[0] < own < w <= min(2 * own, SIZES[-1])), default=own)
-        cheap = work[own] * (wider - own) <= COMPILING
+        wider = max((w for w in work if w > own and allowed.borrows(own, w)), default=own)
+        cheap = work[own] * (wider - own) <= allowed.dummy_outputs
         return job._replace(nets=pad_units(job.nets, wider)) if cheap else job
 
     return list(map(widened, jobs))
@@ -108,12 +104,13 @@ def _widened(jobs: list[Job]) -> list[Job]:
 def _cut(groups: list[list[Job]], devices: Devices) -> Workload:
     job = groups[0][0]
     outputs = (sum(job.nets.hidden) + job.nets.layers[-1].b.shape[-1]) * job.points
-    room = STACKED_OUTPUTS.get(jax.default_backend(), ACCELERATOR_OUTPUTS) / outputs
+    room = budget().outputs / outputs
     kept = len(job.trial.gaps) * job.parameters + job.data.x.size
     counts = [sum(len(job.trial) for job in group) for group in groups]
-    # No larger than the runs can fill, with a stack for every thread. Powers of two recur.
-    wanted = min(max(counts), sum(counts) / devices.threads) / devices.size
-    size = devices.size * 2 ** round(math.log2(max(1, min(room, wanted, STACKED_NUMBERS / kept))))
+    # No larger than the runs can fill, with a stack for every core. Powers of two recur.
+    wanted = min(max(counts), sum(counts) / devices.cores) / devices.size
+    each = max(1, min(room, wanted, STACKED_NUMBERS / kept))
+    size = devices.size * 2 ** budget().rounding(math.log2(each))
     stacks: list[list[Piece]] = []
     for group in groups:
         work = outputs * int(group[0].trial.gaps.sum()) + KEEPING * kept

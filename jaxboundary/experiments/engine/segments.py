@@ -7,12 +7,9 @@ from numpy.typing import NDArray
 
 from jaxboundary.core.optimizers import may_search
 from jaxboundary.core.schedule import Gaps
+from jaxboundary.experiments.engine.budgets import budget
 from jaxboundary.experiments.engine.jobs import Job
 
-CALL_WORK = 3e9
-"""Weights times points times steps in one call."""
-LEAST_STEP_WORK = 5e4
-"""What the smallest step costs in that unit."""
 SEARCHING = 10
 """How much more a step may cost where the optimiser is free to search."""
 
@@ -29,16 +26,17 @@ class Segments(NamedTuple):
 
 def cut_schedule(gaps: Gaps, job: Job, runs: int) -> Segments:
     """Calls of one length, so that they share a program. Long gaps get snapshots in between."""
-    step = max(LEAST_STEP_WORK, runs * job.parameters * job.points)
+    most = budget().call_work
+    step = max(budget().least_step_work, runs * job.parameters * job.points)
     step *= SEARCHING if may_search(job.method.optimizer) else 1
     snapshot = runs * job.parameters * len(job.data.weight)
-    longest = max(1, int(CALL_WORK / step))
+    longest = max(1, int(most / step))
     wanted = np.append(gaps, PROBES)
     ends = np.cumsum(np.maximum(1, -(-wanted // longest)))
     parts = np.full(ends[-1], longest, np.int32)
     parts[ends - 1] = wanted - longest * (np.diff(ends, prepend=0) - 1)
     work = parts * float(step) + snapshot
-    calls = 1 if work.sum() <= CALL_WORK else -(-len(parts) // max(1, int(CALL_WORK / work.max())))
+    calls = 1 if work.sum() <= most else -(-len(parts) // max(1, int(most / work.max())))
     idle = -len(parts) % calls  # These come first, so that the probes come last.
     padded = np.append(np.zeros(idle, np.int32), parts)
     return Segments(padded.reshape(calls, -1), idle + ends[: len(gaps)] - 1)

@@ -17,11 +17,12 @@ from jaxboundary.core.speed.hints import Hint, Program, choose_hint
 from jaxboundary.core.step import State
 from jaxboundary.core.training import Problem
 from jaxboundary.experiments.engine import programs
+from jaxboundary.experiments.engine.budgets import budget
 from jaxboundary.experiments.engine.devices import Devices
 from jaxboundary.experiments.engine.jobs import Job
 from jaxboundary.experiments.engine.padding import unpad_units
 from jaxboundary.experiments.engine.planning import Piece, Workload
-from jaxboundary.experiments.engine.segments import CALL_WORK, Segments, cut_schedule
+from jaxboundary.experiments.engine.segments import Segments, cut_schedule
 from jaxboundary.experiments.outcomes import Verdicts, judge, share_hopping
 from jaxboundary.experiments.stack import Stack, map_runs
 
@@ -89,7 +90,8 @@ class StackTrainer:
         frames = lattice.frames(last=len(runs.steps) - 1)
         nets = jax.tree.map(lambda a: a[:, frames].reshape(-1, *a.shape[2:]), runs.params)
         work = size // devices.size * job.parameters * lattice.size**2
-        count, total = size * int(np.clip(CALL_WORK / work, 1, len(frames))), len(nets.layers[0].w)
+        count = size * int(np.clip(budget().call_work / work, 1, len(frames)))
+        total = len(nets.layers[0].w)
         program = programs.drawing(lattice, devices, self._hint)
         grids: Any = np.empty((total, *lattice.shape(nets.classes)), runs.loss.dtype)
         for first in [*range(0, total - count, count), total - count]:  # The last may overlap.
