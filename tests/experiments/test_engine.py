@@ -51,6 +51,21 @@ jb.sweep(["spiral"], widths=[128], {work})
             child.kill()
 
 
+def test_ctrl_c_is_heard_where_python_drops_exceptions():
+    script = """
+import signal, jaxboundary as jb
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Garbage:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+def drop(done, total):
+    Garbage()
+jb.sweep(["spiral"], widths=[128], steps_per_frame=10**7, progress=drop)
+"""
+    child = subprocess.run([sys.executable, "-c", script], timeout=60, **PIPES)
+    assert child.stderr.endswith("KeyboardInterrupt\n")
+
+
 def on_one_device():
     with jax.default_device(jax.devices()[0]):
         return jb.sweep(["moons"], **SWEEP)

@@ -9,6 +9,7 @@ from typing import Any
 
 from jaxboundary.core.limits import check_snapshots
 from jaxboundary.experiments.engine.devices import choose_devices, with_these_settings
+from jaxboundary.experiments.engine.interrupts import repeating_lost_interrupts
 from jaxboundary.experiments.engine.planning import Piece, Workload, order_stacks, plan_stacks
 from jaxboundary.experiments.engine.stacks import StackTrainer
 from jaxboundary.experiments.stack import Stack
@@ -20,7 +21,7 @@ Progress = Callable[[int, int], object]
 
 def train_stacks(trials: Iterable[Trial], progress: Progress | None = None) -> list[list[Stack]]:
     """For each trial, the stacks that hold its runs, in order."""
-    with closing(Training(trials, progress)) as training:
+    with repeating_lost_interrupts(), closing(Training(trials, progress)) as training:
         return [training.stacks(trial) for trial in training.trials]
 
 
