@@ -59,14 +59,14 @@ class Figure:
         self.settle()
 
     def settle(self):
-        """Wait for its data, and for a frame to be drawn."""
+        """Wait for it to wake, for its data, and for a frame to be drawn."""
         self.root.evaluate(
             """async (root) => {
                 const frames = () =>
                     new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)));
                 const late = Date.now() + 30_000;
                 do await frames();
-                while (root.querySelector("form[aria-busy=true]") && Date.now() < late);
+                while (root.querySelector(".live form:not([aria-busy=false])") && Date.now() < late);
                 if (Date.now() >= late) throw new Error(`${root.id} is still loading.`);
                 await frames();
             }"""
