@@ -12,6 +12,7 @@ import jaxboundary as jb
 from jaxboundary.site.links import lab_link
 from tests.browser.driving import Figure, baked
 from tests.browser.labs import Lab, assert_shows, trained
+from tests.browser.scripts import page_with
 
 LIVE = "#lab?v=2&dataset=spiral&width=12&optimizer=adam&batch_size=64&step=300"
 
@@ -260,3 +261,11 @@ def test_an_author_places_labs_with_their_own_runs_and_controls(visit, build, tm
     other.set("frame", 20)
     assert_shows(other, trained(20, "circles", 3, seed=5).run)
     assert "#lab-2?" in other.link()
+
+
+def test_a_missing_score_has_one_spelling_in_a_link(browser):
+    spellings = page_with(browser, "lab/packing").evaluate(
+        """() => [0x7fc00000, 0xffc00000, 0xffffffff].map(
+            (bits) => packFloats(new Float32Array(Uint32Array.of(bits).buffer)))"""
+    )
+    assert spellings == ["AADAfw"] * 3

@@ -8,6 +8,8 @@ import { emptyPlane } from "./data.js";
 /** @typedef {import("../model/datasets.js").Point} Point */
 
 const MOST_FLOAT = 3.4e38;
+/** An engine may write NaN in many ways, and one state must have one link. */
+const NAN_BITS = 0x7fc00000;
 const POINT_BYTES = 9;
 
 /** What is thrown at a link or a file that cannot be right. Its message is the key at fault. */
@@ -35,8 +37,10 @@ function asView(text, size, key) {
 /** @param {ArrayLike<number>} values */
 export function packFloats(values) {
   const view = new DataView(new ArrayBuffer(4 * values.length));
-  for (let i = 0; i < values.length; i++)
-    view.setFloat32(4 * i, Math.min(values[i], MOST_FLOAT), true);
+  for (let i = 0; i < values.length; i++) {
+    if (Number.isNaN(values[i])) view.setUint32(4 * i, NAN_BITS, true);
+    else view.setFloat32(4 * i, Math.min(values[i], MOST_FLOAT), true);
+  }
   return asText(new Uint8Array(view.buffer));
 }
 
