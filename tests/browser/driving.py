@@ -65,8 +65,9 @@ class Figure:
                 const frames = () =>
                     new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)));
                 const late = Date.now() + 30_000;
+                const unready = ".live form:not([aria-busy=false])";
                 do await frames();
-                while (root.querySelector(".live form:not([aria-busy=false])") && Date.now() < late);
+                while (root.querySelector(unready) && Date.now() < late);
                 if (Date.now() >= late) throw new Error(`${root.id} is still loading.`);
                 await frames();
             }"""
