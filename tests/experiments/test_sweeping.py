@@ -32,6 +32,7 @@ def test_each_swept_run_equals_the_same_run_alone(result):
                 np.testing.assert_allclose(swept, own, atol=2e-5)
 
 
+@pytest.mark.skipif("jax.default_backend() != 'cpu'", reason="Only a CPU shares activations.")
 def test_narrow_widths_and_the_usual_activations_share_a_program(compiles):
     jb.sweep(["xor"], ["tanh"], [2], seeds=range(16), n=52, frames=3)
     compiles.clear()
